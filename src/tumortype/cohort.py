@@ -12,13 +12,14 @@ import numpy as np
 
 from tumortype.arrays import Floats, Integers, Texts
 from tumortype.scale import Scale
+from tumortype.threads import row_blocks
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 # Folds, blocks of samples and models all look up the same genes again and again.
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def _column_of(genes: tuple[str, ...]) -> dict[str, int]:
     return dict(zip(genes, range(len(genes)), strict=True))
 
@@ -26,6 +27,11 @@ def _column_of(genes: tuple[str, ...]) -> dict[str, int]:
 @lru_cache(maxsize=8)
 def _columns(present: tuple[str, ...], wanted: tuple[str, ...]) -> Integers:
     return np.fromiter(map(_column_of(present).get, wanted, repeat(-1)), np.intp, len(wanted))
+
+
+def columns_among(present: tuple[str, ...], wanted: tuple[str, ...]) -> Integers:
+    """The place of each wanted gene, or -1 where it is not present."""
+    return _columns(present, wanted).copy()
 
 
 @dataclass(frozen=True)
@@ -61,31 +67,65 @@ class Cohort:
     annotations: pd.DataFrame | None = None
     """What the expression file itself says of its samples, one row each, in order."""
 
+    def rows(self, rows: slice | Integers) -> Floats:
+        return self.values[rows]
+
+    def with_values(self, values: Floats, genes: tuple[str, ...]) -> Cohort:
+        return Cohort(values, self.samples, genes, self.scale, self.record, self.annotations)
+
+    def subset(self, rows: Integers) -> Cohort:
+        """These samples, with no copy of their values."""
+        return Subset(self, rows)
+
     def take_samples(self, rows: Integers) -> Cohort:
-        return replace(
-            self,
-            values=self.values[rows],
-            samples=tuple(self.samples[row] for row in rows),
-            annotations=None if self.annotations is None else self.annotations.iloc[rows],
-        )
+        """A copy, which lets the other samples' memory go."""
+        return self.subset(rows).with_values(self.rows(rows), self.genes)
 
     def take_genes(self, columns: Integers) -> Cohort:
-        return replace(
-            self,
-            values=self.values.take(columns, axis=1),
-            genes=tuple(self.genes[column] for column in columns),
-        )
+        genes = tuple(map(self.genes.__getitem__, columns.tolist()))
+        return self.with_values(self.values_at(columns), genes)
 
     def columns_of(self, genes: tuple[str, ...]) -> Integers:
         """The column of each of these genes, or -1 where the cohort lacks it."""
-        return _columns(self.genes, genes).copy()
+        return columns_among(self.genes, genes)
+
+    def values_at(self, columns: Integers) -> Floats:
+        """Samples x these columns, NaN for a column of -1."""
+        values = np.empty((len(self.samples), len(columns)), dtype=self.rows(slice(0)).dtype)
+        for block in row_blocks(len(values), len(self.genes)):
+            self.rows(block).take(columns, axis=1, out=values[block], mode="clip")
+        values[:, columns < 0] = np.nan
+        return values
 
     def values_of(self, genes: tuple[str, ...]) -> Floats:
         """Samples x these genes, NaN where the cohort lacks one."""
-        columns = self.columns_of(genes)
-        values = self.values.take(columns, axis=1)
-        values[:, columns < 0] = np.nan
-        return values
+        return self.values_at(self.columns_of(genes))
+
+
+class Subset(Cohort):
+    """Folds nest three deep, and a copy at each depth would outweigh the data."""
+
+    _whole: Cohort
+    _rows: Integers
+
+    def __init__(self, whole: Cohort, rows: Integers) -> None:
+        vars(self).update(
+            _whole=whole,
+            _rows=rows,
+            samples=tuple(map(whole.samples.__getitem__, rows.tolist())),
+            genes=whole.genes,
+            scale=whole.scale,
+            record=whole.record,
+            annotations=None if whole.annotations is None else whole.annotations.iloc[rows],
+        )
+
+    @property
+    def values(self) -> Floats:
+        """A new copy each time."""
+        return self.rows(slice(None))
+
+    def rows(self, rows: slice | Integers) -> Floats:
+        return self._whole.rows(self._rows[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +139,9 @@ class LabelledCohort:
     medians: bool = False
     """Whether each row is a class's median profile: always trained on, and never scored."""
 
-    def take_samples(self, rows: Integers) -> LabelledCohort:
-        cohort = self.cohort.take_samples(rows)
+    def subset(self, rows: Integers) -> LabelledCohort:
+        cohort = self.cohort.subset(rows)
         return replace(self, cohort=cohort, labels=self.labels[rows], patients=self.patients[rows])
+
+    def take_samples(self, rows: Integers) -> LabelledCohort:
+        return replace(self.subset(rows), cohort=self.cohort.take_samples(rows))

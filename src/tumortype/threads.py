@@ -5,13 +5,14 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-VALUES_IN_A_BLOCK = 2**20
+VALUES_IN_A_BLOCK = 2**19
 
 
 def allowed_threads() -> int:
@@ -27,6 +28,13 @@ def row_blocks(rows: int, columns: int) -> list[slice]:
     return [slice(start, start + step) for start in range(0, max(rows, 1), step)]
 
 
+@cache
+def _numpy_blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
 def in_parallel(function: Callable[[T], R], items: Iterable[T], most: int = 8) -> Iterator[R]:
     """Like map, on a few threads, with only a few items in memory at once."""
     items = iter(items)
@@ -35,7 +43,8 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T], most: int = 8) -
     if len(first) < 2 or workers == 1:
         yield from map(function, chain(first, items))
         return
-    with ThreadPoolExecutor(workers) as pool:
+    # BLAS has one set of threads of its own, for which ours would queue.
+    with _numpy_blas().limit(limits=1), ThreadPoolExecutor(workers) as pool:
         running: deque[Future[R]] = deque()
         for item in chain(first, items):
             running.append(pool.submit(function, item))
@@ -43,3 +52,8 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T], most: int = 8) -
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+
+
+def on_blocks(work: Callable[[slice], object], rows: int, columns: int) -> None:
+    """Work on each run of a matrix's rows, on threads."""
+    deque(in_parallel(work, row_blocks(rows, columns)), maxlen=0)

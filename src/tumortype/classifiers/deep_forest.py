@@ -16,6 +16,7 @@ from tumortype.model.passes.trees import Trees
 from tumortype.stats.inner_folds import Folds, inner_folds
 from tumortype.stats.splits import spare_classes
 from tumortype.steps import Count, TrainingSet
+from tumortype.threads import allowed_threads
 
 KINDS = ((RandomForestClassifier, "sqrt"), (ExtraTreesClassifier, 1))
 
@@ -40,7 +41,10 @@ class DeepForestClassifier(Classifier):
             # A class's only patient cannot be held out, and is given no opinion.
             trees, shares = [], np.tile(training.shares, (len(values), 1))
             for unseen in folds:
-                part = kind(self.trees, max_features=genes, random_state=random.integers(2**31))
+                seed = random.integers(2**31)
+                part = kind(
+                    self.trees, max_features=genes, random_state=seed, n_jobs=allowed_threads()
+                )
                 trees += part.fit(values[~unseen], training.codes[~unseen]).estimators_
                 shares[unseen] = freeze_forest(part.estimators_).mean_shares(values[unseen])
             forests.append(freeze_forest(trees))

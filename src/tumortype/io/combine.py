@@ -9,6 +9,7 @@ import numpy as np
 from tumortype.arrays import Floats, Integers
 from tumortype.io.naming import Naming
 from tumortype.scale import ABUNDANT_GENES, Scale
+from tumortype.threads import on_blocks
 
 
 class Rule(StrEnum):
@@ -66,11 +67,15 @@ class GeneRows:
         repeated, owner = np.unique(self.later_genes, return_inverse=True)
         rows = np.concatenate([self.first[repeated], self.later])
         owners = np.concatenate([np.arange(len(repeated)), owner])
-        for sample, out in zip(numbers, values, strict=True):
-            sample.take(self.first, out=out, mode="clip")
-            out[np.isinf(out)] = np.nan
-            if len(repeated):
-                out[repeated] = _reduce(sample[rows], owners, len(repeated), rule)
+
+        def fill(block: slice) -> None:
+            for sample, out in zip(numbers[block], values[block], strict=True):
+                sample.take(self.first, out=out, mode="clip")
+                out[np.isinf(out)] = np.nan
+                if len(repeated):
+                    out[repeated] = _reduce(sample[rows], owners, len(repeated), rule)
+
+        on_blocks(fill, *values.shape)
         return values
 
 

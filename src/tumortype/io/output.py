@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
 from tumortype.errors import InputError
 from tumortype.io.cells import FORMULA_STARTS
@@ -119,23 +119,36 @@ def write_text(text: str, path: Path | None) -> None:
         stream.write(text)
 
 
+def _write_cells(rows: Iterable[Iterable[object]], path: Path | None) -> None:
+    with text_output(path) as stream:
+        csv.writer(stream, delimiter=delimiter_for(path), lineterminator="\n").writerows(rows)
+
+
 def write_rows(rows: Iterable[Sequence[object]], path: Path | None) -> None:
     """Write a table, header first, without pandas. None and NaN become empty cells."""
-    with text_output(path) as stream:
-        writer = csv.writer(stream, delimiter=delimiter_for(path), lineterminator="\n")
-        writer.writerows(map(_cell, row) for row in rows)
+    _write_cells((map(_cell, row) for row in rows), path)
 
 
 def write_table(frame: pd.DataFrame, path: Path | None) -> None:
     """TSV, or CSV for a name that ends in .csv. The index is not written."""
-    missing = frame.isna().to_numpy()
-    # Through each column's own array, a float32 prints with its own few digits.
-    columns = [frame.iloc[:, column].array for column in range(frame.shape[1])]
-    rows = (
-        [None if absent else value for value, absent in zip(row, gaps, strict=True)]
-        for row, gaps in zip(zip(*columns, strict=True), missing, strict=True)
-    )
-    write_rows([list(frame.columns), *rows], path)
+    columns = (_cells(column) for _, column in frame.items())
+    _write_cells([map(_cell, frame.columns), *zip(*columns, strict=True)], path)
+
+
+def _cells(column: pd.Series[Any]) -> list[object]:
+    cells: list[object]
+    if column.dtype in ("float64", "int64"):
+        cells = column.tolist()
+    elif column.dtype == "float32":  # so that it prints with its own few digits
+        cells = list(map(str, column.to_numpy()))
+    else:
+        return [
+            "" if gap else _cell(cell)
+            for cell, gap in zip(column.array, column.isna(), strict=True)
+        ]
+    for row in column.isna().to_numpy().nonzero()[0]:
+        cells[row] = ""
+    return cells
 
 
 def _cell(value: object) -> str:

@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from tumortype.arrays import Floats
 from tumortype.scale import Scale
+from tumortype.threads import on_blocks
 
 
 class TextColumn:
@@ -86,7 +87,12 @@ def side_by_side(blocks: Iterable[Floats], dtype: type[np.floating[Any]]) -> Flo
     parts = list(blocks)
     if len(parts) == 1:
         return parts[0].astype(dtype, copy=False)
-    return np.concatenate(parts, axis=1, dtype=dtype)
+    whole = np.empty((len(parts[0]), sum(part.shape[1] for part in parts)), dtype)
+    on_blocks(
+        lambda rows: np.concatenate([part[rows] for part in parts], axis=1, out=whole[rows]),
+        *whole.shape,
+    )
+    return whole
 
 
 def joined_text(title: str, parts: Sequence[Any]) -> TextColumn:

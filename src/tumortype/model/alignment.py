@@ -9,6 +9,7 @@ from tumortype.model.covariance import by_measured_genes
 from tumortype.model.platform import FEWEST_GENES_FOR_RANKS, Platform
 from tumortype.model.reference import Reference, resemblance
 from tumortype.scale import Scale
+from tumortype.stats.moments import count_in_rows, count_measured
 
 # A platform fits a sample that has this many of its genes (or most of a smaller platform's), ...
 FITTING_GENES = 5000
@@ -52,8 +53,8 @@ class Aligned:
 
 def is_blank(logs: Floats) -> Mask:
     """Samples that are constant, or in which hardly a gene rises above the floor."""
-    detected = np.count_nonzero(logs > np.fmin.reduce(logs, axis=1, keepdims=True), axis=1)
-    measured = _count(logs)
+    detected = count_in_rows(logs > np.fmin.reduce(logs, axis=1, keepdims=True))
+    measured = count_measured(logs)
     # Most genes of a small panel may well be off in a sound sample.
     least = np.where(measured >= FEWEST_GENES_FOR_RANKS, LEAST_DETECTED_SHARE * measured, 0)
     blank: Mask = detected <= least
@@ -66,10 +67,6 @@ def platforms_for(reference: Reference, centred: bool) -> tuple[Platform, ...]:
 
 def relative_misfit(reference: Reference, z: Floats) -> Floats:
     return reference.covariance.misfit(z) / reference.usual_misfit
-
-
-def _count(values: Floats) -> Integers:
-    return np.asarray(np.count_nonzero(~np.isnan(values), axis=-1))
 
 
 def _least_misfit(
@@ -110,7 +107,7 @@ def align(reference: Reference, logs: Floats, scale: Scale) -> Aligned:
     """Map each of samples x the reference's genes onto the platform most like it."""
     centred = scale is Scale.CENTRED
     # A few genes' ranks turn on the sample's class, and say little of its platform.
-    ranked = _count(logs) >= FEWEST_GENES_FOR_RANKS // 2
+    ranked = count_measured(logs) >= FEWEST_GENES_FOR_RANKS // 2
     size, platforms, blank = len(logs), platforms_for(reference, centred), is_blank(logs)
     z = np.full(logs.shape, np.nan, dtype=np.float32)
     notes = np.where(blank, BLANK, "").astype(object)
@@ -123,8 +120,10 @@ def align(reference: Reference, logs: Floats, scale: Scale) -> Aligned:
             best[~ranked] = _least_misfit(reference, logs[~ranked], platforms, scale)
         for place in set(best[~blank].tolist()):
             platform, rows = platforms[place], (best == place) & ~blank
-            z[rows], names[rows] = platform.place(logs[rows]), platform.name
-            fits[rows] = _count(z[rows]) >= np.minimum(FITTING_GENES, 0.8 * _count(platform.mean))
+            placed = platform.place(logs if rows.all() else logs[rows])
+            z[rows], names[rows] = placed, platform.name
+            needed = min(FITTING_GENES, 0.8 * int(count_measured(platform.mean)))
+            fits[rows] = count_measured(placed) >= needed
             if platform.normalisation == "shift":
                 slopes[rows] = _slopes(reference, platform, logs[rows])
     elif centred:  # z-scores of some unknown cohort: good for a guess

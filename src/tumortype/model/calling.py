@@ -15,6 +15,7 @@ from tumortype.model.covariance import thinned
 from tumortype.model.model import Model
 from tumortype.model.storage import load_model
 from tumortype.scale import Scale
+from tumortype.stats.moments import count_in_rows
 from tumortype.threads import in_parallel
 
 ReferenceName: TypeAlias = Literal["auto", "model", "cohort"]
@@ -60,12 +61,7 @@ def _in_blocks(
     """Work on the logs of a few samples at a time, so that memory does not grow with the file."""
 
     def run(block: Integers) -> T:
-        if block[-1] - block[0] == len(block) - 1:  # a view spares a copy of every gene
-            span = slice(block[0], block[-1] + 1)
-            part = Cohort(cohort.values[span], cohort.samples[span], cohort.genes, cohort.scale)
-        else:
-            part = cohort.take_samples(block)
-        return work(block, model.logs(part))
+        return work(block, model.logs(cohort.subset(block)))
 
     starts = range(0, len(rows), SAMPLES_AT_ONCE)
     return list(in_parallel(run, (rows[at : at + SAMPLES_AT_ONCE] for at in starts), most=4))
@@ -90,9 +86,10 @@ def _call_alone(model: Model, cohort: Cohort) -> tuple[Calls, Mask]:
     """Each sample by itself, and whether a platform fits it."""
     calls, needed = Calls.empty(model, cohort), genes_needed(model)
     fits = np.zeros(len(cohort.samples), dtype=bool)
+    is_read = np.bincount(model.columns, minlength=len(model.reference.genes)) > 0
 
     def call_block(rows: Integers, logs: Floats) -> None:
-        found = np.count_nonzero(~np.isnan(logs)[:, model.columns], axis=1)
+        found = count_in_rows(~np.isnan(logs) & is_read)
         calls.genes_used[rows] = found
         for row, count in zip(rows[found < needed], found[found < needed], strict=True):
             calls.notes[row] = f"It has under {needed} of the model's genes; it has {count:,}."
@@ -117,7 +114,7 @@ def _screen(model: Model, cohort: Cohort) -> Texts:
     for screen in model.screens:
         if not len(doubtful):
             break
-        part = cohort if len(doubtful) == len(notes) else cohort.take_samples(doubtful)
+        part = cohort if len(doubtful) == len(notes) else cohort.subset(doubtful)
         calls = call_screen(load_model(screen.model), part)
         classes = calls.model.classes
         accepted = np.array([name in screen.accept for name in classes])

@@ -1,12 +1,16 @@
 """Class means and a low-rank gene covariance, which answer for any subset of genes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache, wraps
+from typing import TypeVar, cast
 
 import numpy as np
 from msgspec import Struct
 
 from tumortype.arrays import Floats, Integers, Mask
+
+Solver = TypeVar("Solver", bound=Callable[..., object])
 
 # Beyond this many genes, a sample's factors are known well enough.
 GENES_FOR_FACTORS = 3000
@@ -14,15 +18,12 @@ GENES_FOR_FACTORS = 3000
 
 def by_measured_genes(values: Floats) -> Iterator[tuple[Integers, Mask]]:
     """The rows that measured the same genes, and those genes: one solve serves each group."""
-    measured = ~np.isnan(values)
-    if len(measured) and (measured == measured[0]).all():
-        yield np.arange(len(measured)), measured[0]
-        return
+    patterns = np.packbits(missing := np.isnan(values), axis=1)
     groups: dict[bytes, list[int]] = {}
-    for row, pattern in enumerate(np.packbits(measured, axis=1)):
+    for row, pattern in enumerate(patterns):
         groups.setdefault(pattern.tobytes(), []).append(row)
     for rows in groups.values():
-        yield np.array(rows), measured[rows[0]]
+        yield np.array(rows), ~missing[rows[0]]
 
 
 def thinned(columns: Integers, most: int) -> Integers:
@@ -45,6 +46,40 @@ class ClassSpace:
         return (values.take(self.columns, axis=1) - self.origin) @ self.axes
 
 
+@dataclass(frozen=True)
+class FactorSpace:
+    """Classes and factors on some genes, in units of each gene's noise."""
+
+    columns: Integers
+    centre: Floats
+    noise_sd: Floats
+    loadings: Floats
+    core: Floats
+
+    def infer(self, values: Floats, rows: Integers) -> tuple[Floats, Floats]:
+        """These samples' expected factors, and their residuals."""
+        own = values if len(rows) == len(values) else values[rows]
+        deviations = own.take(self.columns, axis=1) - self.centre
+        deviations /= self.noise_sd
+        factors = np.linalg.solve(self.core, (deviations @ self.loadings).T).T
+        deviations -= factors @ self.loadings.T
+        return factors, deviations
+
+
+def _solved_once(solve: Solver) -> Solver:
+    """Block after block of a file has the same genes, so the latest few solutions are kept."""
+
+    @lru_cache(maxsize=8)
+    def kept(model: object, measured: bytes, *options: object, **named: object) -> object:
+        return solve(model, np.frombuffer(measured, dtype=bool), *options, **named)
+
+    @wraps(solve)
+    def solved(model: object, measured: Mask, *options: object, **named: object) -> object:
+        return kept(model, measured.tobytes(), *options, **named)
+
+    return cast(Solver, solved)
+
+
 class FactorModel(Struct, frozen=True, eq=False):
     """A sample is its class's mean, plus ``loadings @ normal factors``, plus noise per gene."""
 
@@ -59,6 +94,7 @@ class FactorModel(Struct, frozen=True, eq=False):
     shares: Floats
     """Each class's share of the training samples."""
 
+    @_solved_once
     def class_space(self, measured: Mask, genes: int = 1500, ridge: float = 45.0) -> ClassSpace:
         """Fisher's directions on the most informative genes at hand, by Woodbury's identity.
 
@@ -97,16 +133,14 @@ class FactorModel(Struct, frozen=True, eq=False):
         between = (means - centre).T * np.sqrt(self.shares)
         return centre, np.hstack([between, self.loadings[columns]])
 
-    def _infer(self, values: Floats, measured: Mask) -> tuple[Floats, Floats]:
-        """Each sample's expected factors, and its residuals in units of the noise."""
+    @_solved_once
+    def _factor_space(self, measured: Mask) -> FactorSpace:
         columns = thinned(np.flatnonzero(measured), GENES_FOR_FACTORS)
         centre, loadings = self._total_loadings(columns)
         noise_sd = np.sqrt(self.noise[columns])
         loadings /= noise_sd[:, None]
-        deviations = (values.take(columns, axis=1) - centre) / noise_sd
         core = np.eye(loadings.shape[1]) + loadings.T @ loadings
-        factors = np.linalg.solve(core, (deviations @ loadings).T).T
-        return factors, deviations - factors @ loadings.T
+        return FactorSpace(columns, centre, noise_sd.astype(np.float64), loadings, core)
 
     def impute(self, values: Floats, columns: Integers) -> Floats:
         """These columns, each missing value replaced by its mean given the sample's other genes."""
@@ -116,7 +150,7 @@ class FactorModel(Struct, frozen=True, eq=False):
             centre, loadings = self._total_loadings(columns)
             for group, measured in by_measured_genes(values[incomplete]):
                 rows = incomplete[group]
-                expected = centre + self._infer(values[rows], measured)[0] @ loadings.T
+                expected = centre + self._factor_space(measured).infer(values, rows)[0] @ loadings.T
                 wanted[rows] = np.where(measured[columns], wanted[rows], expected)
         return wanted
 
@@ -125,7 +159,7 @@ class FactorModel(Struct, frozen=True, eq=False):
         misfit = np.ones(len(values))
         for rows, measured in by_measured_genes(values):
             if measured.any():
-                residuals = self._infer(values[rows], measured)[1]
+                residuals = self._factor_space(measured).infer(values, rows)[1]
                 # The mean size, not the mean square, so that a few wild genes do not decide.
-                misfit[rows] = np.pi / 2 * np.square(np.abs(residuals).mean(axis=1))
+                misfit[rows] = np.pi / 2 * np.square(np.abs(residuals, out=residuals).mean(axis=1))
         return misfit

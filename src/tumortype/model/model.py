@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Meta, Struct, field
 
 from tumortype.arrays import Floats, Integers
-from tumortype.cohort import Cohort
+from tumortype.cohort import Cohort, columns_among
 from tumortype.model.calibration import Calibration
 from tumortype.model.covariance import by_measured_genes
 from tumortype.model.passes.base import ForwardPass, takes_missing_genes
@@ -57,8 +57,7 @@ class Model(Struct, frozen=True, eq=False, kw_only=True):
         """Where each of the classifier's genes lies among the reference's."""
         if self.genes == self.reference.genes:
             return np.arange(len(self.genes))
-        column = {gene: place for place, gene in enumerate(self.reference.genes)}
-        return np.array([column[gene] for gene in self.genes])
+        return columns_among(self.reference.genes, self.genes)
 
     @property
     def called_classes(self) -> tuple[str, ...]:
@@ -80,7 +79,8 @@ class Model(Struct, frozen=True, eq=False, kw_only=True):
     def coverage(self, z: Floats) -> Floats:
         """The share of the signal in the classifier's genes that each sample measured."""
         signal = np.zeros(z.shape[1])
-        signal[self.columns] = self.reference.covariance.signal[self.columns] + 1e-9
+        columns = self.columns
+        signal[columns] = self.reference.covariance.signal[columns] + 1e-9
         coverage = np.empty(len(z))
         for rows, measured in by_measured_genes(z):
             coverage[rows] = signal[measured].sum() / signal.sum()

@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 from tumortype.arrays import Floats, Integers, Mask
 from tumortype.model.covariance import by_measured_genes
 from tumortype.stats.blocks import in_blocks
-from tumortype.stats.moments import weighted_means, weighted_moments
+from tumortype.stats.moments import count_measured, row_totals, weighted_means, weighted_moments
 from tumortype.stats.ranks import map_rows_to_quantiles
 
 Normalisation: TypeAlias = Literal["quantile", "shift", "none"]
@@ -46,7 +46,7 @@ class Platform(Struct, frozen=True, eq=False):
 
     def normalise(self, logs: Floats) -> Floats:
         """Take out depth and the shape of the distribution, from each sample by itself."""
-        values = np.where(np.isnan(self.level), np.nan, logs).astype(np.float32, copy=False)
+        values = np.add(logs, 0 * self.level, dtype=np.float32)  # NaN where the platform has none
         if self.normalisation == "none":
             return values
         for rows, measured in by_measured_genes(values):
@@ -69,7 +69,7 @@ class Platform(Struct, frozen=True, eq=False):
     def to_z_scores(self, normalised: Floats) -> Floats:
         """In place."""
         normalised -= self.mean
-        normalised /= self.spread
+        normalised /= self.spread.astype(np.float32)
         return np.clip(normalised, -LARGEST_Z, LARGEST_Z, out=normalised)
 
     def place(self, logs: Floats) -> Floats:
@@ -82,8 +82,8 @@ def depth_free_moments(logs: Floats, weights: Floats) -> tuple[Floats, Floats]:
 
     def shifted(block: slice) -> Floats:
         deviations = logs[block] - means
-        measured = np.maximum(np.count_nonzero(~np.isnan(deviations), axis=1), 1)
-        depths = (np.nansum(deviations, axis=1) / measured).astype(np.float32)
+        measured = np.maximum(count_measured(deviations), 1)
+        depths = (row_totals(deviations) / measured).astype(np.float32)
         return np.asarray(np.subtract(logs[block], depths[:, None], out=deviations))
 
     return weighted_moments(in_blocks(shifted, *logs.shape), weights)

@@ -83,6 +83,8 @@ def _check_parts_agree(model: Model) -> None:
         per_gene += [platform.level, platform.scatter, platform.mean, platform.spread]
     if not reference.platforms or any(len(array) != genes for array in per_gene):
         raise ValueError("its arrays do not match its genes")
+    if (model.columns < 0).any():
+        raise ValueError("its classifier reads genes that its reference lacks")
     probe = np.zeros((1, len(model.columns)))
     if takes_missing_genes(model.forward):
         probe[:, 1:] = np.nan  # one gene is enough, and quick to solve

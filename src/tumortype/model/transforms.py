@@ -1,7 +1,6 @@
 """Frozen preparation steps, applied alike in training and in `predict`."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Protocol, runtime_checkable
 
 import numpy as np
@@ -34,7 +33,7 @@ def _normalised(
     # Normalised, a nearly empty sample would pass for a real one.
     blank = is_blank(counts)
     values[blank] = counts[blank]
-    return replace(cohort, values=values, genes=genes)
+    return cohort.with_values(values, genes)
 
 
 class GcBins(Struct, frozen=True, eq=False, tag="gc"):

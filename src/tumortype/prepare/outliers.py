@@ -20,5 +20,5 @@ class CorrelationOutliers:
     def fit(self, training: LabelledCohort) -> tuple[LabelledCohort, None]:
         _, outliers = correlation_outliers(training.cohort.values, training.labels, self.margin)
         if outliers.any():
-            training = training.take_samples(np.flatnonzero(~outliers))
+            training = training.subset(np.flatnonzero(~outliers))
         return training, None

@@ -6,6 +6,7 @@ from sklearn.ensemble import ExtraTreesClassifier
 from tumortype.selectors.base import Selection, Selector, highest
 from tumortype.selectors.shortlist import by_separation
 from tumortype.steps import Count, TrainingSet
+from tumortype.threads import allowed_threads
 
 
 class TreesSelector(Selector):
@@ -17,7 +18,9 @@ class TreesSelector(Selector):
         self.random_state = random_state
 
     def select(self, training: TrainingSet) -> Selection:
-        forest = ExtraTreesClassifier(self.trees, random_state=self.random_state)
+        forest = ExtraTreesClassifier(
+            self.trees, random_state=self.random_state, n_jobs=allowed_threads()
+        )
         importance = forest.fit(training.values, training.codes).feature_importances_
         # Small trees split on few genes, and the others should not be taken in file order.
         order = by_separation(training)

@@ -1,12 +1,11 @@
 """Make a large matrix a few rows at a time, so that no step copies all of it."""
 
-from collections import deque
 from collections.abc import Callable
 
 import numpy as np
 
 from tumortype.arrays import Floats
-from tumortype.threads import in_parallel, row_blocks
+from tumortype.threads import on_blocks
 
 
 def in_blocks(make: Callable[[slice], Floats], rows: int, columns: int) -> Floats:
@@ -16,5 +15,5 @@ def in_blocks(make: Callable[[slice], Floats], rows: int, columns: int) -> Float
     def fill(block: slice) -> None:
         matrix[block] = make(block)
 
-    deque(in_parallel(fill, row_blocks(rows, columns)), maxlen=0)
+    on_blocks(fill, rows, columns)
     return matrix

@@ -1,9 +1,26 @@
-"""Means and spreads of genes that some samples lack."""
+"""Counts, means and spreads of genes that some samples lack."""
 
 import numpy as np
 
-from tumortype.arrays import Floats
+from tumortype.arrays import Floats, Integers, Mask
 from tumortype.threads import row_blocks
+
+
+def count_in_rows(mask: Mask) -> Integers:
+    """Eight at a time, where NumPy's own count along an axis would widen each to 64 bits."""
+    return np.asarray(np.bitwise_count(np.packbits(mask, axis=-1)).sum(axis=-1, dtype=np.intp))
+
+
+def count_measured(values: Floats) -> Integers:
+    return count_in_rows(~np.isnan(values))
+
+
+def row_totals(values: Floats) -> Floats:
+    """Passing over NaN, without the copy that np.nansum makes of rows that have none."""
+    totals: Floats = values.sum(axis=1)
+    for row in np.flatnonzero(np.isnan(totals)):
+        totals[row] = np.nansum(values[row])
+    return totals
 
 
 def _sums(values: Floats, weights: Floats) -> tuple[Floats, Floats]:

@@ -2,25 +2,28 @@
 
 import numpy as np
 
-from tumortype.arrays import Floats, Integers
+from tumortype.arrays import Floats, Integers, Mask
 
 VALUES_AT_ONCE = 2**16
 
 
-def _sort_rows(rows: Floats) -> tuple[Integers, Integers]:
-    """Flat places of each row's values from lowest to highest, and where each tie starts.
+def _sort_rows(rows: Floats, places: Integers) -> tuple[Integers, Mask]:
+    """The flat places of each row's values from lowest to highest, and which start a new tie.
 
     Sorting values with their place packed into the low bits is several times as fast as argsort.
     """
-    bits = (rows.astype(np.float32, copy=False) + np.float32(0)).view(np.int32)  # -0.0 becomes 0.0
-    packed = (bits ^ ((bits >> 31) & 0x7FFFFFFF)).astype(np.int64, order="C")
-    packed <<= 32
-    packed |= np.arange(rows.size).reshape(rows.shape)
-    packed.sort(axis=1)
+    bits = np.add(rows, np.float32(0), dtype=np.float32, order="C").view(np.int32)  # -0.0 is 0.0
+    if bits.min() < 0:
+        bits ^= (bits >> 31) & 0x7FFFFFFF
+    packed = np.left_shift(bits, 32, dtype=np.int64).ravel()
+    packed |= places[: rows.size]
+    packed.reshape(rows.shape).sort(axis=1)
     keys = packed >> 32
-    new = np.ones(rows.shape, dtype=bool)
-    np.not_equal(keys[:, 1:], keys[:, :-1], out=new[:, 1:])
-    return packed.ravel() & 0xFFFFFFFF, np.flatnonzero(new)
+    starts = np.empty(rows.size + 1, dtype=bool)
+    np.not_equal(keys[1:], keys[:-1], out=starts[1:-1])
+    starts[:: rows.shape[1]] = True
+    packed &= 0xFFFFFFFF
+    return packed, starts
 
 
 def map_rows_to_quantiles(rows: Floats, target: Floats) -> Floats:
@@ -29,16 +32,17 @@ def map_rows_to_quantiles(rows: Floats, target: Floats) -> Floats:
     Values that tie in single precision share the mean of their stretch.
     """
     mapped = np.empty(rows.shape, dtype=target.dtype)
-    step = max(1, VALUES_AT_ONCE // max(1, len(target)))
-    totals = np.cumsum(
-        np.concatenate([[0], np.tile(target, min(step, len(rows)))]), dtype=np.float64
-    )
+    step = max(1, min(len(rows), VALUES_AT_ONCE // max(1, len(target))))
+    totals = np.cumsum(np.concatenate([[0], np.tile(target, step)]), dtype=np.float64)
+    places = np.arange(len(totals))
     for first in range(0, len(rows) if len(target) else 0, step):
-        order, starts = _sort_rows(rows[first : first + step])
-        bounds = np.append(starts, len(order))
-        sizes = np.diff(bounds)
-        means = (np.diff(totals[bounds]) / sizes).astype(target.dtype)
-        mapped[first : first + step].ravel()[order] = np.repeat(means, sizes)
+        order, starts = _sort_rows(rows[first : first + step], places)
+        bounds = np.flatnonzero(starts)
+        means = (np.diff(totals.take(bounds)) / np.diff(bounds)).astype(target.dtype)
+        # Not np.repeat, which would hold the other threads up.
+        ties = starts[:-1].astype(np.intp)
+        ties[0] = 0
+        mapped[first : first + step].ravel()[order] = means.take(np.cumsum(ties, out=ties))
     return mapped
 
 

@@ -1,6 +1,6 @@
 """Try a model on simulated panels and platforms, and choose its fallback."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from tumortype.model.calling import genes_needed
 from tumortype.model.model import Model
 from tumortype.model.reference import Fallback
 from tumortype.scale import Scale
+from tumortype.threads import in_parallel
 from tumortype.training.calibrating import Trial, try_model
 
 PANEL_SHARES = (0.5, 0.15, 0.05, 0.015)
@@ -26,14 +27,13 @@ def _as_panel(model: Model, logs: Floats, share: float, random: np.random.Genera
     return np.where(random.random(logs.shape[1]) < share, logs, np.nan)
 
 
-def _on_another_platform(model: Model, logs: Floats, random: np.random.Generator) -> Floats:
+def _on_another_platform(model: Model, normalised: Floats, random: np.random.Generator) -> Floats:
     """The samples as another lab might measure them.
 
     Each gene gets its own offset and responsiveness. The lab's way with tissue also moves all its
     samples along the directions in which samples vary, such as stromal content.
     """
     covariance, platform = model.reference.covariance, model.reference.platforms[0]
-    normalised = platform.normalise(logs)
     genes, factors = covariance.loadings.shape
     handling = covariance.loadings @ random.normal(0, 0.6, factors) * platform.spread
     response = random.uniform(0.2, 1.2, genes)
@@ -46,18 +46,19 @@ def stress(
     model: Model, logs: Floats, scale: Scale, codes: Integers, random: np.random.Generator
 ) -> tuple[list[Trial], list[Trial]]:
     """Trials on panels of the samples' own platform, and on files from other platforms."""
-    panels, foreign = [], []
     drawn = random.permutation(len(codes))[:MOST_SAMPLES_TO_STRESS]
-    for rows in np.array_split(drawn, -(-len(drawn) // SAMPLES_PER_SIMULATED_LAB)):
-        for share in PANEL_SHARES:
-            panel = _as_panel(model, logs[rows], share, random)
-            panels.append(try_model(model, panel, scale, codes[rows]))
-            if scale is not Scale.CENTRED:
-                shifted = _as_panel(
-                    model, _on_another_platform(model, logs[rows], random), share, random
-                )
-                foreign.append(try_model(model, shifted, Scale.LOG2, codes[rows]))
-    return panels, foreign
+
+    def files() -> Iterator[tuple[Floats, Scale, Integers]]:
+        for rows in np.array_split(drawn, -(-len(drawn) // SAMPLES_PER_SIMULATED_LAB)):
+            normalised = model.reference.platforms[0].normalise(logs[rows])
+            for share in PANEL_SHARES:
+                yield _as_panel(model, logs[rows], share, random), scale, codes[rows]
+                if scale is not Scale.CENTRED:
+                    shifted = _on_another_platform(model, normalised, random)
+                    yield _as_panel(model, shifted, share, random), Scale.LOG2, codes[rows]
+
+    trials = list(in_parallel(lambda file: try_model(model, *file), files(), most=4))
+    return (trials, []) if scale is Scale.CENTRED else (trials[::2], trials[1::2])
 
 
 def _balanced_accuracy(model: Model, trial: Trial) -> float:

@@ -6,6 +6,7 @@ all are mapped onto one pooled platform, and their differences are left for the 
 """
 
 from functools import partial
+from itertools import compress
 
 import numpy as np
 from msgspec import structs
@@ -18,8 +19,9 @@ from tumortype.genes.sequence import gene_length
 from tumortype.model.platform import Platform, summarise
 from tumortype.scale import Scale, to_log2
 from tumortype.stats.blocks import in_blocks
-from tumortype.stats.moments import weighted_means, weighted_moments
+from tumortype.stats.moments import row_totals, weighted_means, weighted_moments
 from tumortype.stats.ranks import average_ranks
+from tumortype.threads import in_parallel, row_blocks
 from tumortype.training.study import Study
 
 SAMPLES_FOR_A_PROFILE = 24
@@ -28,15 +30,36 @@ FEWEST_GENES_FOR_LENGTHS = 1000
 MOST_SAMPLES_FOR_TPM = 4000
 
 
-def logs_of(cohort: Cohort, genes: tuple[str, ...]) -> Floats:
-    columns = cohort.columns_of(genes)
+def logs_of(cohort: Cohort, genes: tuple[str, ...], *, per_million: bool = False) -> Floats:
+    columns, rows = cohort.columns_of(genes), np.arange(len(cohort.samples))
 
     def logs(block: slice) -> Floats:
-        values = cohort.values[block].take(columns, axis=1).astype(np.float32, copy=False)
-        values[:, columns < 0] = np.nan
+        values = cohort.subset(rows[block]).values_at(columns).astype(np.float32, copy=False)
+        if per_million:
+            values *= 1e6 / np.maximum(row_totals(values), 1)[:, None]
         return to_log2(values, cohort.scale)
 
-    return in_blocks(logs, len(cohort.samples), len(genes))
+    return in_blocks(logs, len(rows), len(genes))
+
+
+def _survey(part: LabelledCohort, classes: tuple[str, ...]) -> tuple[Mask, Integers]:
+    """Whether each of the cohort's genes varies, and classes x genes: how often it was measured."""
+    cohort, codes = part.cohort, np.searchsorted(classes, part.labels)
+
+    def extremes(block: slice) -> tuple[Floats, Floats, dict[int, Integers]]:
+        values, own = cohort.rows(block), codes[block]
+        if not np.isnan(highest := values.max(axis=0)).any():
+            return values.min(axis=0), highest, {}
+        gaps = {code: np.isnan(values[own == code]).sum(axis=0) for code in set(own.tolist())}
+        return np.fmin.reduce(values), np.fmax.reduce(values), gaps
+
+    low = high = cohort.rows(slice(1))[0]
+    measured = np.bincount(codes, minlength=len(classes))[:, None].repeat(len(low), axis=1)
+    for lowest, highest, gaps in in_parallel(extremes, row_blocks(len(codes), len(low))):
+        low, high = np.fmin(low, lowest), np.fmax(high, highest)
+        for code, count in gaps.items():
+            measured[code] -= count
+    return high > low, measured
 
 
 def usable_genes(study: Study) -> tuple[str, ...]:
@@ -45,21 +68,16 @@ def usable_genes(study: Study) -> tuple[str, ...]:
     measured = np.zeros((len(study.classes), len(genes)), dtype=int)
     varies = np.zeros(len(genes), dtype=bool)
     for part in study.cohorts:
-        columns, values = part.cohort.columns_of(genes), part.cohort.values
-        own, present = columns[columns >= 0], columns >= 0
-        varies[present] |= (np.fmax.reduce(values) > np.fmin.reduce(values))[own]
-        missing = np.isnan(values) if np.isnan(values.max()) else None
-        for label in np.unique(part.labels):
-            members = part.labels == label
-            gaps = 0 if missing is None else missing[members].sum(axis=0)[own]
-            measured[study.classes.index(label), present] += members.sum() - gaps
+        columns, (varying, counts) = part.cohort.columns_of(genes), _survey(part, study.classes)
+        varies |= varying[columns] & (columns >= 0)
+        measured += counts[:, columns] * (columns >= 0)
     usable = varies & measured.all(axis=0) & (4 * measured.sum(axis=0) >= len(study.codes))
     if usable.sum() < 2:
         raise InputError(
             f"{usable.sum()} of the {len(genes):,} genes vary between the samples and were "
             "measured in every class. There is nothing to learn from."
         )
-    return tuple(gene for gene, kept in zip(genes, usable, strict=True) if kept)
+    return tuple(compress(genes, usable.tolist()))
 
 
 def _class_profiles(part: LabelledCohort, genes: tuple[str, ...]) -> Floats:
@@ -68,7 +86,7 @@ def _class_profiles(part: LabelledCohort, genes: tuple[str, ...]) -> Floats:
     for label in np.unique(part.labels):
         rows = np.flatnonzero(part.labels == label)
         rows = rows[:: -(-len(rows) // SAMPLES_FOR_A_PROFILE)]
-        logs = logs_of(part.cohort.take_samples(rows), genes)
+        logs = logs_of(part.cohort.subset(rows), genes)
         profiles.append(weighted_means(logs, np.ones(len(rows))))
     return np.stack(profiles)
 
@@ -129,10 +147,11 @@ def _as_tpm(cohort: Cohort, genes: tuple[str, ...], rows: Integers) -> Floats | 
     if cohort.scale is not Scale.COUNTS or np.isfinite(lengths).sum() < FEWEST_GENES_FOR_LENGTHS:
         return None
     factors = np.nanmedian(lengths) / gene_length(genes)
-    counts = cohort.values_of(genes)
+    columns = cohort.columns_of(genes)
 
     def logs(block: slice) -> Floats:
-        return to_log2((counts[rows[block]] * factors).astype(np.float32), cohort.scale)
+        counts = cohort.subset(rows[block]).values_at(columns)
+        return to_log2((counts * factors).astype(np.float32), cohort.scale)
 
     return in_blocks(logs, len(rows), len(genes))
 

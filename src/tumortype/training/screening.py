@@ -26,7 +26,7 @@ def _views(screen: Model, study: Study) -> list[Floats] | None:
         labels = np.unique(part.labels)
         each = [thinned(np.flatnonzero(part.labels == own), SAMPLES_OF_A_CLASS) for own in labels]
         rows = np.concatenate(each)
-        calls = call_screen(screen, part.cohort.take_samples(rows))
+        calls = call_screen(screen, part.cohort.subset(rows))
         if calls.sound.mean() < 0.9:
             return None
         views += [calls.probabilities[part.labels[rows] == own] for own in labels]

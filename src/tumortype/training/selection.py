@@ -1,8 +1,10 @@
 """Prepare the training cohorts, and run a recipe's selectors one after another."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -11,13 +13,15 @@ from tumortype.arrays import Floats, Integers
 from tumortype.errors import InputError, counted
 from tumortype.model.transforms import Transform
 from tumortype.recipe import Recipe, build_step
-from tumortype.scale import Scale, to_log2
-from tumortype.selectors.base import Selection, Selector
+from tumortype.scale import Scale
 from tumortype.selectors.shortlist import by_separation
 from tumortype.stats.moments import weighted_means
 from tumortype.steps import TrainingSet
-from tumortype.training.platforms import fit_platforms
+from tumortype.training.platforms import fit_platforms, logs_of
 from tumortype.training.study import Study
+
+if TYPE_CHECKING:
+    from tumortype.selectors.base import Selection, Selector
 
 T = TypeVar("T")
 
@@ -80,7 +84,7 @@ class Findings:
     statistics: list[tuple[str, pd.DataFrame]] = field(default_factory=list)
     """Each selector's name, and its table indexed by gene."""
 
-    def copy(self) -> "Findings":
+    def copy(self) -> Findings:
         return Findings(list(self.notes), dict(self.tables), list(self.statistics))
 
     def gene_table(self, genes: tuple[str, ...], selected: tuple[str, ...]) -> pd.DataFrame:
@@ -146,10 +150,7 @@ def _logs(study: Study, genes: tuple[str, ...]) -> Floats:
         )
         return z * spread + mean
     cohort = study.cohorts[0].cohort
-    values = cohort.values_of(genes)
-    if cohort.scale is Scale.COUNTS:
-        values *= 1e6 / np.maximum(np.nansum(values, axis=1, keepdims=True), 1)
-    return to_log2(values, cohort.scale)
+    return logs_of(cohort, genes, per_million=cohort.scale is Scale.COUNTS)
 
 
 def _selector_input(study: Study, genes: tuple[str, ...], needs: Scale, step: str) -> TrainingSet:

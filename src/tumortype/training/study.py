@@ -56,5 +56,5 @@ class Study:
         for batch, part in enumerate(self.cohorts):
             own = np.flatnonzero(rows[self.batches == batch])
             if len(own):
-                parts.append(part if len(own) == len(part.labels) else part.take_samples(own))
+                parts.append(part if len(own) == len(part.labels) else part.subset(own))
         return Study(parts)

@@ -27,7 +27,7 @@ class Discriminant(Struct, frozen=True, eq=False, tag="discriminant"):
         logits = np.tile(np.log(self.covariance.shares), (len(features), 1))
         for rows, measured in by_measured_genes(features):
             space = self.covariance.class_space(measured, self.genes, self.ridge)
-            points = space.project(features[rows])
+            points = space.project(features if len(rows) == len(features) else features[rows])
             agreement, size = points @ space.centres.T, np.square(space.centres).sum(axis=1)
             if self.metric == "distance":
                 logits[rows] += agreement - size / 2
