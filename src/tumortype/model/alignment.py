@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from tumortype.arrays import Floats, Integers, Mask, Texts
-from tumortype.model.covariance import by_measured_genes
 from tumortype.model.platform import FEWEST_GENES_FOR_RANKS, Platform
 from tumortype.model.reference import Reference, resemblance
 from tumortype.scale import Scale
-from tumortype.stats.moments import count_in_rows, count_measured
+from tumortype.stats.missing import by_measured_genes, count_in_rows, count_measured
 
 # A platform fits a sample that has this many of its genes (or most of a smaller platform's), ...
 FITTING_GENES = 5000

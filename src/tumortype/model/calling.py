@@ -15,7 +15,7 @@ from tumortype.model.covariance import thinned
 from tumortype.model.model import Model
 from tumortype.model.storage import load_model
 from tumortype.scale import Scale
-from tumortype.stats.moments import count_in_rows
+from tumortype.stats.missing import count_in_rows
 from tumortype.threads import in_parallel
 
 ReferenceName: TypeAlias = Literal["auto", "model", "cohort"]

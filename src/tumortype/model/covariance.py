@@ -1,6 +1,6 @@
 """Class means and a low-rank gene covariance, which answer for any subset of genes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache, wraps
 from typing import TypeVar, cast
@@ -9,21 +9,12 @@ import numpy as np
 from msgspec import Struct
 
 from tumortype.arrays import Floats, Integers, Mask
+from tumortype.stats.missing import by_measured_genes
 
 Solver = TypeVar("Solver", bound=Callable[..., object])
 
 # Beyond this many genes, a sample's factors are known well enough.
 GENES_FOR_FACTORS = 3000
-
-
-def by_measured_genes(values: Floats) -> Iterator[tuple[Integers, Mask]]:
-    """The rows that measured the same genes, and those genes: one solve serves each group."""
-    patterns = np.packbits(missing := np.isnan(values), axis=1)
-    groups: dict[bytes, list[int]] = {}
-    for row, pattern in enumerate(patterns):
-        groups.setdefault(pattern.tobytes(), []).append(row)
-    for rows in groups.values():
-        yield np.array(rows), ~missing[rows[0]]
 
 
 def thinned(columns: Integers, most: int) -> Integers:

@@ -8,11 +8,11 @@ from msgspec import Meta, Struct, field
 from tumortype.arrays import Floats, Integers
 from tumortype.cohort import Cohort, columns_among
 from tumortype.model.calibration import Calibration
-from tumortype.model.covariance import by_measured_genes
 from tumortype.model.passes.base import ForwardPass, takes_missing_genes
 from tumortype.model.reference import Reference
 from tumortype.model.transforms import Transform
 from tumortype.scale import to_log2
+from tumortype.stats.missing import by_measured_genes
 
 
 class CallRules(Struct, frozen=True, forbid_unknown_fields=True):

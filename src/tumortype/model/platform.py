@@ -6,10 +6,11 @@ import numpy as np
 from msgspec import Struct, structs
 
 from tumortype.arrays import Floats, Integers, Mask
-from tumortype.model.covariance import by_measured_genes
 from tumortype.stats.blocks import in_blocks
-from tumortype.stats.moments import count_measured, row_totals, weighted_means, weighted_moments
-from tumortype.stats.ranks import map_rows_to_quantiles
+from tumortype.stats.missing import by_measured_genes
+from tumortype.stats.moments import weighted_moments
+from tumortype.stats.ranks import map_measured
+from tumortype.threads import on_blocks
 
 Normalisation: TypeAlias = Literal["quantile", "shift", "none"]
 
@@ -49,16 +50,10 @@ class Platform(Struct, frozen=True, eq=False):
         values = np.add(logs, 0 * self.level, dtype=np.float32)  # NaN where the platform has none
         if self.normalisation == "none":
             return values
+        if self.normalisation == "quantile":
+            return map_measured(values, self._quantiles)
         for rows, measured in by_measured_genes(values):
-            if self.normalisation == "quantile":
-                columns = np.flatnonzero(measured)
-                if len(rows) == len(values) and measured.all():
-                    return map_rows_to_quantiles(values, self._quantiles(measured))
-                own = values if len(rows) == len(values) else values[rows]
-                mapped = map_rows_to_quantiles(own.take(columns, axis=1), self._quantiles(measured))
-                for row, quantiles in zip(rows, mapped, strict=True):  # faster than np.ix_
-                    values[row, columns] = quantiles
-            elif self.anchors:
+            if self.anchors:
                 offsets = (values[rows] - self.level)[:, self._measured_anchors(measured)]
                 values[rows] -= offsets.mean(axis=1, keepdims=True) if offsets.size else np.nan
             elif measured.any():
@@ -76,19 +71,6 @@ class Platform(Struct, frozen=True, eq=False):
         return self.to_z_scores(self.normalise(logs))
 
 
-def depth_free_moments(logs: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """Each gene's mean and spread once every sample is shifted to the same overall level."""
-    means = weighted_means(logs, weights)
-
-    def shifted(block: slice) -> Floats:
-        deviations = logs[block] - means
-        measured = np.maximum(count_measured(deviations), 1)
-        depths = (row_totals(deviations) / measured).astype(np.float32)
-        return np.asarray(np.subtract(logs[block], depths[:, None], out=deviations))
-
-    return weighted_moments(in_blocks(shifted, *logs.shape), weights)
-
-
 def summarise(
     name: str,
     logs: Floats,
@@ -99,7 +81,7 @@ def summarise(
     anchors: tuple[int, ...] = (),
 ) -> tuple[Platform, Floats]:
     """The platform that these samples (samples x genes, log2) define, and their z-scores on it."""
-    level, scatter = profile or depth_free_moments(logs, weights)
+    level, scatter = profile or weighted_moments(logs, weights, depth_free=True)
     enough = np.count_nonzero(~np.isnan(level)) >= FEWEST_GENES_FOR_RANKS and not anchors
     normalisation: Normalisation = "none" if centred else "quantile" if enough else "shift"
     platform = Platform(
@@ -113,4 +95,5 @@ def summarise(
     platform = structs.replace(
         platform, mean=mean, spread=np.hypot(spread, floor).astype(np.float16)
     )
-    return platform, platform.to_z_scores(normalised)
+    on_blocks(lambda block: platform.to_z_scores(normalised[block]), *logs.shape)
+    return platform, normalised

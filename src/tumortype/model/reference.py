@@ -6,8 +6,9 @@ import numpy as np
 from msgspec import Struct
 
 from tumortype.arrays import Floats
-from tumortype.model.covariance import FactorModel, by_measured_genes, thinned
+from tumortype.model.covariance import FactorModel, thinned
 from tumortype.model.platform import Platform
+from tumortype.stats.missing import by_measured_genes
 from tumortype.stats.ranks import average_ranks
 
 Fallback: TypeAlias = Literal["within-sample", "cohort", "none"]

@@ -16,7 +16,7 @@ class KBestSelector(Selector):
 
     def select(self, training: TrainingSet) -> Selection:
         samples, classes = len(training.codes), len(training.classes)
-        groups = [Summary.of(training.values[training.codes == code]) for code in range(classes)]
+        groups = [Summary.of(training.values, training.codes == code) for code in range(classes)]
         mean = sum(group.count * group.mean for group in groups) / samples
         between = sum(group.count * np.square(group.mean - mean) for group in groups)
         within = sum(np.nan_to_num((group.count - 1) * group.variance) for group in groups)

@@ -26,7 +26,7 @@ def in_turn(scores: Iterable[Floats]) -> Integers:
 def by_separation(training: TrainingSet) -> Integers:
     """Genes, best first, by the t statistic of each pair of classes."""
     codes = range(len(training.classes))
-    summaries = [Summary.of(training.values[training.codes == code]) for code in codes]
+    summaries = [Summary.of(training.values, training.codes == code) for code in codes]
     return in_turn(np.abs(t_test(*pair, pooled=True)[0]) for pair in combinations(summaries, 2))
 
 

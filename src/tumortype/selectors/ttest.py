@@ -53,10 +53,10 @@ class TTestSelector(Selector):
     def select(self, training: TrainingSet) -> Selection:
         summaries, linear = [], []
         for code in range(len(training.classes)):
-            logs = training.values[training.codes == code]
-            summaries.append(Summary.of(logs))
+            members = training.codes == code
+            summaries.append(Summary.of(training.values, members))
             if self.means == "linear" or self.min_mean:
-                linear.append(linear_means(logs, training.source))
+                linear.append(linear_means(training.values[members], training.source))
         tested = np.ones(len(training.genes), dtype=bool)
         if self.min_mean and training.source is not Scale.CENTRED:
             tested = training.shares @ linear > self.min_mean

@@ -7,6 +7,7 @@ standardised ranks times the sum of everyone else's, which takes linear time and
 import numpy as np
 
 from tumortype.arrays import Floats, Mask, Texts
+from tumortype.stats.blocks import in_blocks
 from tumortype.stats.ranks import average_ranks
 
 MIN_PEERS = 5
@@ -35,7 +36,7 @@ def mean_correlations(values: Floats) -> Floats:
     With missing values, each pair counts by the genes that it shares. A flat sample scores 0, and
     one that shares no gene with any other, such as a lone sample, scores NaN.
     """
-    ranks = _standard_ranks(values)
+    ranks = in_blocks(lambda block: _standard_ranks(values[block]), *values.shape)
     measured = ~np.isnan(values)
     rank_sums = ranks.sum(axis=0, dtype=np.float64)
     gene_counts = measured.sum(axis=0)

@@ -1,26 +1,12 @@
-"""Counts, means and spreads of genes that some samples lack."""
+"""Means and spreads of genes that some samples lack."""
+
+from functools import reduce
 
 import numpy as np
 
-from tumortype.arrays import Floats, Integers, Mask
-from tumortype.threads import row_blocks
-
-
-def count_in_rows(mask: Mask) -> Integers:
-    """Eight at a time, where NumPy's own count along an axis would widen each to 64 bits."""
-    return np.asarray(np.bitwise_count(np.packbits(mask, axis=-1)).sum(axis=-1, dtype=np.intp))
-
-
-def count_measured(values: Floats) -> Integers:
-    return count_in_rows(~np.isnan(values))
-
-
-def row_totals(values: Floats) -> Floats:
-    """Passing over NaN, without the copy that np.nansum makes of rows that have none."""
-    totals: Floats = values.sum(axis=1)
-    for row in np.flatnonzero(np.isnan(totals)):
-        totals[row] = np.nansum(values[row])
-    return totals
+from tumortype.arrays import Floats
+from tumortype.stats.missing import count_measured, row_totals
+from tumortype.threads import in_parallel, row_blocks
 
 
 def _sums(values: Floats, weights: Floats) -> tuple[Floats, Floats]:
@@ -43,16 +29,25 @@ def weighted_means(values: Floats, weights: Floats) -> Floats:
         return sums / totals
 
 
-def weighted_moments(values: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """The same, and each column's standard deviation."""
-    weights = weights.astype(values.dtype)
+def weighted_moments(
+    values: Floats, weights: Floats, *, depth_free: bool = False
+) -> tuple[Floats, Floats]:
+    """The same, and each column's standard deviation.
+
+    With `depth_free`, every row is first shifted to the same overall level.
+    """
+    weights, centre = weights.astype(values.dtype), weighted_means(values, weights)
+
+    def sums_of(block: slice) -> Floats:
+        deviations = values[block] - centre
+        if depth_free:
+            measured = np.maximum(count_measured(deviations), 1)
+            deviations -= (row_totals(deviations) / measured).astype(values.dtype)[:, None]
+        sums, totals = _sums(deviations, weights[block])
+        squares = _sums(np.square(deviations, out=deviations), weights[block])[0]
+        return np.stack(np.broadcast_arrays(sums, squares, totals))
+
+    sums, squares, totals = reduce(np.add, in_parallel(sums_of, row_blocks(*values.shape)))
     with np.errstate(invalid="ignore", divide="ignore"):
-        sums, totals = _sums(values, weights)
-        mean, scatter = sums / totals, np.zeros_like(sums)
-        for block in row_blocks(*values.shape):
-            squares = values[block] - mean
-            np.square(squares, out=squares)
-            if totals.ndim:
-                squares[np.isnan(values[block])] = 0
-            scatter += weights[block] @ squares
-        return mean, np.sqrt(scatter / totals)
+        shift = sums / totals
+        return centre + shift, np.sqrt(np.maximum(squares / totals - np.square(shift), 0))

@@ -1,8 +1,11 @@
 """Ranks within a sample, without SciPy, which is too slow to import for `predict`."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from tumortype.arrays import Floats, Integers, Mask
+from tumortype.stats.missing import by_measured_genes
 
 VALUES_AT_ONCE = 2**16
 
@@ -26,36 +29,52 @@ def _sort_rows(rows: Floats, places: Integers) -> tuple[Integers, Mask]:
     return packed, starts
 
 
-def map_rows_to_quantiles(rows: Floats, target: Floats) -> Floats:
-    """Give each row's k-th lowest value the k-th value of a sorted target. No value is NaN.
+def _running_totals(targets: Floats) -> tuple[Floats, Floats]:
+    """Flat: the sum of each row before each place, and up to it."""
+    totals = np.zeros((len(targets), targets.shape[1] + 1))
+    np.cumsum(targets, axis=1, dtype=np.float64, out=totals[:, 1:])
+    return totals[:, :-1].ravel(), totals[:, 1:].ravel()
 
-    Values that tie in single precision share the mean of their stretch.
+
+def map_rows_to_quantiles(rows: Floats, target: Floats) -> Floats:
+    """Give each row's k-th lowest value the k-th value of a sorted target, or of its own row of
+    targets. No value is NaN. Values that tie in single precision share the mean of their stretch.
     """
     mapped = np.empty(rows.shape, dtype=target.dtype)
-    step = max(1, min(len(rows), VALUES_AT_ONCE // max(1, len(target))))
-    totals = np.cumsum(np.concatenate([[0], np.tile(target, step)]), dtype=np.float64)
-    places = np.arange(len(totals))
-    for first in range(0, len(rows) if len(target) else 0, step):
-        order, starts = _sort_rows(rows[first : first + step], places)
+    if not rows.size:
+        return mapped
+    step = min(len(rows), max(1, VALUES_AT_ONCE // rows.shape[1]))
+    places = np.arange(step * rows.shape[1])
+    if target.ndim == 1:
+        before, through = (np.tile(own, step) for own in _running_totals(target[None]))
+    for first in range(0, len(rows), step):
+        block = slice(first, first + step)
+        if target.ndim == 2:
+            before, through = _running_totals(target[block])
+        order, starts = _sort_rows(rows[block], places)
         bounds = np.flatnonzero(starts)
-        means = (np.diff(totals.take(bounds)) / np.diff(bounds)).astype(target.dtype)
+        means = through.take(bounds[1:] - 1) - before.take(bounds[:-1])
+        means /= np.diff(bounds)
         # Not np.repeat, which would hold the other threads up.
         ties = starts[:-1].astype(np.intp)
         ties[0] = 0
-        mapped[first : first + step].ravel()[order] = means.take(np.cumsum(ties, out=ties))
+        mapped[block].ravel()[order] = means.astype(target.dtype).take(np.cumsum(ties, out=ties))
     return mapped
 
 
-def map_to_quantiles(row: Floats, target: Floats) -> Floats:
-    """The same for one row, whose NaN stay NaN. The target has a value for each of the others."""
-    mapped, measured = np.full(len(row), np.nan, dtype=target.dtype), ~np.isnan(row)
-    mapped[measured] = map_rows_to_quantiles(row[measured][None], target)[0]
+def map_measured(values: Floats, target_of: Callable[[Mask], Floats]) -> Floats:
+    """The same where NaN stay NaN, given the target for each set of measured genes."""
+    mapped = np.full(values.shape, np.nan, dtype=np.float32)
+    for rows, measured in by_measured_genes(values):
+        own, columns = values if len(rows) == len(values) else values[rows], measured.nonzero()[0]
+        if own is values and measured.all():
+            return map_rows_to_quantiles(values, target_of(measured)).astype(np.float32, copy=False)
+        quantiles = map_rows_to_quantiles(own.take(columns, axis=1), target_of(measured))
+        for row, of_row in zip(rows, quantiles, strict=True):  # faster than np.ix_
+            mapped[row][columns] = of_row
     return mapped
 
 
 def average_ranks(values: Floats) -> Floats:
     """Ranks from 1 within each row (samples x genes). Ties share their mean; NaN stays NaN."""
-    ladder = np.arange(1, values.shape[1] + 1, dtype=np.float32)
-    if not np.isnan(values).any():
-        return map_rows_to_quantiles(values, ladder)
-    return np.array([map_to_quantiles(row, ladder[: (~np.isnan(row)).sum()]) for row in values])
+    return map_measured(values, lambda measured: np.arange(1, measured.sum() + 1, dtype=np.float32))

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtr
 
-from tumortype.arrays import Floats
+from tumortype.arrays import Floats, Mask
+from tumortype.threads import on_blocks
 
 
 @dataclass(frozen=True)
@@ -17,17 +18,24 @@ class Summary:
     variance: Floats
 
     @classmethod
-    def of(cls, values: Floats) -> "Summary":
-        """From samples x genes, passing over NaN."""
-        missing = np.isnan(values)
-        count = (len(values) - missing.sum(axis=0)).astype(np.float64)
-        deviations = values.astype(np.float64)
-        deviations[missing] = 0
-        with np.errstate(invalid="ignore", divide="ignore"):
-            mean = deviations.sum(axis=0) / count
-            deviations -= mean
-            deviations[missing] = 0
-            return cls(count, mean, np.einsum("ij,ij->j", deviations, deviations) / (count - 1))
+    def of(cls, values: Floats, members: Mask | None = None) -> "Summary":
+        """From samples x genes, or just some of the samples, passing over NaN."""
+        rows = np.arange(len(values)) if members is None else np.flatnonzero(members)
+        count, mean, variance = np.empty((3, values.shape[1]))
+
+        def summarise(genes: slice) -> None:
+            deviations = values[rows, genes].astype(np.float64)
+            gaps = np.divmod(np.flatnonzero(np.isnan(deviations)), deviations.shape[1])
+            size = count[genes] = len(rows) - np.bincount(gaps[1], minlength=deviations.shape[1])
+            deviations[gaps] = 0
+            with np.errstate(invalid="ignore", divide="ignore"):
+                mean[genes] = deviations.sum(axis=0) / size
+                deviations -= mean[genes]
+                deviations[gaps] = 0
+                variance[genes] = np.einsum("ij,ij->j", deviations, deviations) / (size - 1)
+
+        on_blocks(summarise, values.shape[1], len(rows))
+        return cls(count, mean, variance)
 
 
 def t_test(first: Summary, second: Summary, *, pooled: bool = False) -> tuple[Floats, Floats]:

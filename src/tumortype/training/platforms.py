@@ -19,7 +19,8 @@ from tumortype.genes.sequence import gene_length
 from tumortype.model.platform import Platform, summarise
 from tumortype.scale import Scale, to_log2
 from tumortype.stats.blocks import in_blocks
-from tumortype.stats.moments import row_totals, weighted_means, weighted_moments
+from tumortype.stats.missing import row_totals
+from tumortype.stats.moments import weighted_means, weighted_moments
 from tumortype.stats.ranks import average_ranks
 from tumortype.threads import in_parallel, row_blocks
 from tumortype.training.study import Study

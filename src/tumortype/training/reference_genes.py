@@ -9,6 +9,7 @@ import numpy as np
 
 from tumortype.arrays import Floats, Integers
 from tumortype.scale import Scale
+from tumortype.threads import on_blocks
 from tumortype.training.platforms import best_expressed, logs_of
 from tumortype.training.study import Study
 
@@ -22,8 +23,13 @@ def _deviations(logs: Floats) -> Floats:
     """Logs less each gene's level and each sample's depth; NaN for a gene with gaps."""
     deviations: Floats = logs - logs.mean(axis=0)
     complete = ~np.isnan(deviations[0])
+
+    def take_out_depth(block: slice) -> None:
+        own = deviations[block]
+        own -= np.median(own.compress(complete, axis=1), axis=1, keepdims=True)
+
     if complete.any():
-        deviations -= np.median(deviations[:, complete], axis=1, keepdims=True)
+        on_blocks(take_out_depth, *logs.shape)
     deviations -= deviations.mean(axis=0)
     return deviations
 

@@ -6,7 +6,8 @@ import numpy as np
 from msgspec import Struct
 
 from tumortype.arrays import Floats
-from tumortype.model.covariance import FactorModel, by_measured_genes
+from tumortype.model.covariance import FactorModel
+from tumortype.stats.missing import by_measured_genes
 
 Metric: TypeAlias = Literal["distance", "angle"]
 
