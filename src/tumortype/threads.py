@@ -4,9 +4,11 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cached_property
 from itertools import chain, islice
+from threading import Lock
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -24,15 +26,48 @@ def allowed_threads() -> int:
 
 def row_blocks(rows: int, columns: int) -> list[slice]:
     """Runs of rows that fit the processor's cache, as their temporary copies then do too."""
-    step = max(1, VALUES_IN_A_BLOCK // max(columns, 1))
-    return [slice(start, start + step) for start in range(0, max(rows, 1), step)]
+    return pieces(max(rows, 1), max(1, VALUES_IN_A_BLOCK // max(columns, 1)))
 
 
-@cache
-def _numpy_blas() -> Any:
-    from threadpoolctl import ThreadpoolController
+def pieces(length: int, size: int) -> list[slice]:
+    return [slice(start, start + size) for start in range(0, length, size)]
 
-    return ThreadpoolController().select(user_api="blas")
+
+class _SerialBlas:
+    """BLAS has one set of threads, for which ours would queue, and its split changes its sums.
+
+    Its limit holds for the whole process, so the last pool to close is the one to lift it.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._pools = Lock(), 0
+
+    @cached_property
+    def _blas(self) -> Any:
+        from threadpoolctl import ThreadpoolController
+
+        return ThreadpoolController().select(user_api="blas")
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._pools:
+                self._limit = self._blas.limit(limits=1)
+            self._pools += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._pools -= 1
+            if not self._pools:
+                self._limit.restore_original_limits()
+
+
+_SERIAL_BLAS = _SerialBlas()
+
+
+@contextmanager
+def thread_pool(workers: int | None = None) -> Iterator[Executor]:
+    with _SERIAL_BLAS, ThreadPoolExecutor(workers or allowed_threads()) as pool:
+        yield pool
 
 
 def in_parallel(function: Callable[[T], R], items: Iterable[T], most: int = 8) -> Iterator[R]:
@@ -43,8 +78,7 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T], most: int = 8) -
     if len(first) < 2 or workers == 1:
         yield from map(function, chain(first, items))
         return
-    # BLAS has one set of threads of its own, for which ours would queue.
-    with _numpy_blas().limit(limits=1), ThreadPoolExecutor(workers) as pool:
+    with thread_pool(workers) as pool:
         running: deque[Future[R]] = deque()
         for item in chain(first, items):
             running.append(pool.submit(function, item))

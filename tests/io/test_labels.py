@@ -188,3 +188,11 @@ def test_a_column_of_samples_is_preferred_to_one_of_their_patients():
 def test_a_named_series_needs_no_target():
     labels = pd.Series(["a", "b"], ["s1", "s2"], name="msi")
     assert classes(cohort_of("s1", "s2"), labels, "label") == {"s1": "a", "s2": "b"}
+
+
+def test_a_label_to_ignore_that_no_sample_has_is_named(caplog):
+    table = pd.DataFrame({"class": ["a", "UNK", "NA"]}, index=list("xyz"))
+    classes(cohort_of(*"xyz"), table, ignore=["unk", "NA"])
+    assert "fits no sample" not in caplog.text
+    classes(cohort_of(*"xyz"), table, ignore=["unknown"])
+    assert "--ignore unknown fits no sample. class is UNK, a." in caplog.text

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 from sklearn.neural_network import MLPClassifier
-from threadpoolctl import threadpool_limits
 
+from tests.cores import cores
 from tests.simulate import few_informative
 from tumortype.classifiers.lvq import LvqClassifier
 from tumortype.selectors.genetic import GeneticSelector
@@ -60,7 +60,7 @@ def test_the_seed_alone_decides_the_frequencies_which_count_the_winners():
     logs, labels, _ = few_informative(genes=60)
 
     def run(seed, threads):
-        with threadpool_limits(threads):
+        with cores(threads):
             return GeneticSelector(runs=50, random_state=seed).fit(logs, labels).selection_
 
     selection = run(0, 1)

@@ -2,8 +2,8 @@ import numba
 import numpy as np
 import pytest
 from scipy.special import log_softmax
-from threadpoolctl import threadpool_limits
 
+from tests.cores import cores
 from tests.originals import frozen
 from tumortype.stats import elastic_net_fit
 from tumortype.stats.compiled import compiled
@@ -57,7 +57,7 @@ def test_the_result_does_not_depend_on_threads():
     values[:, :3] += labels[:, None]
     paths = []
     for threads in (1, 3):
-        with threadpool_limits(threads):
+        with cores(threads):
             paths.append(elastic_net_path(values, labels, np.arange(300) % 3, steps=30))
     np.testing.assert_array_equal(paths[0].weights, paths[1].weights)
     np.testing.assert_array_equal(paths[0].deviance, paths[1].deviance)

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize_scalar
 from scipy.stats import nbinom
-from threadpoolctl import threadpool_limits
 
+from tests.cores import cores
 from tests.originals import frozen, frozen_counts
 from tumortype.stats.multiple_testing import benjamini_hochberg
 from tumortype.stats.negative_binomial import negative_binomial_test
@@ -83,6 +83,6 @@ def test_the_result_does_not_depend_on_threads():
     counts, labels, _ = frozen_counts()
     found = []
     for threads in (1, 3):
-        with threadpool_limits(threads):
+        with cores(threads):
             found.append(negative_binomial_test(np.tile(counts, 10), labels).statistic)
     np.testing.assert_array_equal(*found)

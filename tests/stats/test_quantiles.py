@@ -41,3 +41,15 @@ def test_a_panel_of_high_genes_keeps_its_level():
     found = match_quantiles(np.where(panel, counts[:1], np.nan), target)
     assert np.isnan(found[:, ~panel]).all()
     assert np.median(np.abs(np.log2(found[:, panel] / whole[:, panel]))) < 0.1
+
+
+def test_a_sample_is_normalised_to_the_bit_as_it_is_alone():
+    counts, _, gc = frozen_counts()
+    counts[::3, 50:100] = np.nan
+    target = typical_quantiles(counts)
+
+    def normalised(rows):
+        return match_quantiles(equalise_bins(rows, gc_bins(gc)), target)
+
+    alone = [normalised(row[None])[0] for row in counts]
+    np.testing.assert_array_equal(normalised(counts), alone)

@@ -14,7 +14,7 @@ from tumortype.model.model import Model
 from tumortype.model.passes.base import ForwardPass
 from tumortype.model.passes.dense import Dense
 from tumortype.model.passes.discriminant import Discriminant
-from tumortype.stats.threads import pieces
+from tumortype.threads import pieces
 
 MOST_GENES_MOVED = 4000
 MOST_ORDERS = 50

@@ -54,8 +54,8 @@ class Assembler:
         self._last: tuple[Sequence[TextColumn], str | None, GeneRows] | None = None
         self._lock = threading.Lock()
 
-    def assemble(self, table: Table, lone_sample: str) -> Reading:
-        """`lone_sample` names a sample that the table itself does not."""
+    def assemble(self, table: Table, lone_sample: str, *, spent: bool = False) -> Reading:
+        """`lone_sample` names a sample that the table does not. A `spent` table is overwritten."""
         with self._lock:
             rows = self._known_rows(table)
             if rows is None:
@@ -82,7 +82,7 @@ class Assembler:
             warnings=(*table.warnings, *rows.naming.warnings, *filter(None, [doubt])),
             measure=table.measure,
         )
-        values = rows.combine(table.numbers, rule)
+        values = rows.combine(table.numbers, rule, spent=spent)
         cohort = Cohort(values, _sample_names(table, lone_sample), rows.genes, scale, record)
         return Reading(cohort, dict(table.facts))
 

@@ -9,7 +9,7 @@ import numpy as np
 from tumortype.arrays import Floats, Integers
 from tumortype.io.naming import Naming
 from tumortype.scale import ABUNDANT_GENES, Scale
-from tumortype.threads import on_blocks
+from tumortype.threads import in_parallel, row_blocks
 
 
 class Rule(StrEnum):
@@ -61,21 +61,31 @@ class GeneRows:
             return Rule.SUM
         return Rule.MEAN if scale is Scale.CENTRED else Rule.MAXIMUM
 
-    def combine(self, numbers: Floats, rule: Rule) -> Floats:
-        """Samples x genes, in a new C-ordered array, from samples x rows."""
-        values = np.empty((len(numbers), len(self.first)), numbers.dtype)
+    def combine(self, numbers: Floats, rule: Rule, *, spent: bool = False) -> Floats:
+        """Samples x genes in C order, from samples x rows.
+
+        If nothing will read the numbers again, their memory is reused.
+        """
         repeated, owner = np.unique(self.later_genes, return_inverse=True)
         rows = np.concatenate([self.first[repeated], self.later])
         owners = np.concatenate([np.arange(len(repeated)), owner])
 
-        def fill(block: slice) -> None:
-            for sample, out in zip(numbers[block], values[block], strict=True):
-                sample.take(self.first, out=out, mode="clip")
-                out[np.isinf(out)] = np.nan
-                if len(repeated):
-                    out[repeated] = _reduce(sample[rows], owners, len(repeated), rule)
+        def combined(block: slice) -> Floats:
+            part: Floats = numbers[block].take(self.first, axis=1)
+            part[np.isinf(part)] = np.nan
+            for sample, out in zip(numbers[block], part, strict=True) if len(repeated) else ():
+                out[repeated] = _reduce(sample[rows], owners, len(repeated), rule)
+            return part
 
-        on_blocks(fill, *values.shape)
+        shape, flags = (len(numbers), len(self.first)), numbers.flags
+        reuse = spent and flags.owndata and flags.c_contiguous and flags.writeable
+        values = numbers if reuse else np.empty(shape, numbers.dtype)
+        start = 0
+        # There are no more genes than rows, so a block only lands on samples that have been read.
+        for part in in_parallel(combined, row_blocks(*numbers.shape)):
+            values.ravel()[start : start + part.size] = part.ravel()
+            start += part.size
+        values.resize(shape, refcheck=False)
         return values
 
 

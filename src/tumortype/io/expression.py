@@ -119,7 +119,7 @@ class _Reader:
     def _read_entry(self, entry: Entry) -> Reading | NotExpression:
         try:
             table = read_table(entry.path, entry.format, self._options.column, self._dtype)
-            reading = self._assembler.assemble(table, entry.sample)
+            reading = self._assembler.assemble(table, entry.sample, spent=True)
         except NotExpression as error:
             if entry.may_be_passed_over:
                 return error

@@ -20,7 +20,7 @@ from tumortype.io.columns import assign_columns
 from tumortype.io.files import damaged
 from tumortype.io.numbers import Notation, find_notation, is_missing, is_number
 from tumortype.io.table import Table, TextColumn, numbers_of
-from tumortype.threads import in_parallel
+from tumortype.threads import in_parallel, pieces
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -70,7 +70,7 @@ def read_parquet(path: Path, wanted: str | None, dtype: type[np.floating[Any]]) 
         columns = assign_columns(header, numeric, cells(0)[:200], wanted, path.name)
         # A few columns at a time, since the file's own types may be twice as wide.
         numbers, step = np.empty((len(columns.numbers), rows), dtype), _VALUES_AT_ONCE // rows + 1
-        blocks = [slice(start, start + step) for start in range(0, len(numbers), step)]
+        blocks = pieces(len(numbers), step)
         # One part is laid out while the next is read.
         parts = ((numbers[block], read(columns.numbers[block])) for block in blocks)
         list(in_parallel(lambda part: np.copyto(part[0], numbers_of(part[1], dtype)), parts, 2))

@@ -16,6 +16,7 @@ from tumortype.errors import InputError, counted, examples
 from tumortype.io.frames import as_text
 from tumortype.io.label_join import PATIENT_COLUMNS, Joined
 from tumortype.io.label_tables import Labels, read_labels
+from tumortype.io.numbers import is_missing
 from tumortype.io.sample_ids import is_normal_tissue, patient_of
 
 __all__ = ["Labels", "annotate", "label_cohort", "read_labels"]
@@ -71,7 +72,16 @@ def label_cohort(
     classes = _unified(_single_values(joined, target, kept))
     leave_out(f"with a blank or NA {target}", [not label for label in classes])
     for label in as_text([ignore] if isinstance(ignore, str) else ignore):
-        leave_out(f"labelled {label}", [_key(label) == _key(other) for other in classes])
+        leave_out(f"labelled {label}", fits := [_key(label) == _key(other) for other in classes])
+        if not any(fits) and not is_missing(label):
+            present = examples(sorted(set(classes) - {""}), 8)
+            logger.warning(
+                "%s: --ignore %s fits no sample. %s is %s.",
+                cohort.record.name,
+                label,
+                target,
+                present,
+            )
 
     reasons = "; ".join(
         f"{len(samples):,} {reason} ({examples(samples, 2)})"

@@ -16,7 +16,7 @@ from tumortype.model.model import Model
 from tumortype.model.storage import load_model
 from tumortype.scale import Scale
 from tumortype.stats.missing import count_in_rows
-from tumortype.threads import in_parallel
+from tumortype.threads import in_parallel, pieces
 
 ReferenceName: TypeAlias = Literal["auto", "model", "cohort"]
 T = TypeVar("T")
@@ -63,8 +63,8 @@ def _in_blocks(
     def run(block: Integers) -> T:
         return work(block, model.logs(cohort.subset(block)))
 
-    starts = range(0, len(rows), SAMPLES_AT_ONCE)
-    return list(in_parallel(run, (rows[at : at + SAMPLES_AT_ONCE] for at in starts), most=4))
+    blocks = (rows[piece] for piece in pieces(len(rows), SAMPLES_AT_ONCE))
+    return list(in_parallel(run, blocks, most=4))
 
 
 def _probabilities(model: Model, z: Floats, coverage: Floats, misfit: Floats) -> Floats:
@@ -133,12 +133,11 @@ def _centring(model: Model, cohort: Cohort, members: Integers, name: str) -> Cen
     return Centring.on(model.reference, name, logs, cohort.scale)
 
 
-def _centre(calls: Calls, rows: Integers, centring: Centring, mix: str) -> None:
+def _centre(calls: Calls, rows: Integers, centring: Centring, mix: str, advice: str) -> None:
     """Call these rows anew, on a cohort that is taken to have the training mix of classes."""
     model = calls.model
     calls.centring, calls.centred[rows] = centring, True
     if centring.skewed:
-        advice = ADVICE if centring.platform.name == "cohort" else "Give a less selected one."
         calls.withhold(rows, f"{mix} looks too skewed, or too unclear, to centre on. {advice}")
 
     def call_block(block: Integers, logs: Floats) -> None:
@@ -161,7 +160,7 @@ def _centre_on_file(calls: Calls, members: Integers, rows: Integers, why: str) -
         # A few odd samples in a large file are not worth a pass over all of it.
         members = thinned(members, max(ENOUGH_TO_CENTRE_A_FEW, len(rows)))
         centring = _centring(calls.model, calls.cohort, members, "cohort")
-        _centre(calls, rows, centring, f"{why}, and the file's mix of classes")
+        _centre(calls, rows, centring, f"{why}, and the file's mix of classes", ADVICE)
 
 
 def _centre_on_users_cohort(calls: Calls, rows: Integers, own: Cohort) -> None:
@@ -179,7 +178,7 @@ def _centre_on_users_cohort(calls: Calls, rows: Integers, own: Cohort) -> None:
             "A reference must be measured and processed in the same way as the samples."
         )
     centring = _centring(model, own, np.flatnonzero(usable), name)
-    _centre(calls, rows, centring, f"The mix of classes in {name}")
+    _centre(calls, rows, centring, f"The mix of classes in {name}", "Give a less selected one.")
 
 
 def call(model: Model, cohort: Cohort, reference: ReferenceName | Cohort = "auto") -> Calls:

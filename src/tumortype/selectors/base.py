@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from tumortype.arrays import Floats, Integers, Mask
 from tumortype.scale import Scale
+from tumortype.selectors.shortlist import places_by
 from tumortype.steps import TrainingSet
 
 
@@ -37,7 +38,7 @@ class Selection:
 
 def highest(score: Floats | Integers, count: int) -> Mask:
     """Which genes have the `count` highest scores."""
-    return np.argsort(np.argsort(-score, kind="stable")) < count
+    return places_by(score) < count
 
 
 class Selector(SelectorMixin, BaseEstimator, ABC):

@@ -23,8 +23,8 @@ from tumortype.stats.genetic_search import GeneticSearch
 from tumortype.stats.inner_folds import Folds, inner_folds
 from tumortype.stats.splits import hold_out, spare_classes
 from tumortype.stats.subset_error import SubsetError, class_balance
-from tumortype.stats.threads import thread_pool
 from tumortype.steps import Count, NonNegative, TrainingSet
+from tumortype.threads import thread_pool
 
 RUNS_PER_DRAW = 20
 LEFT_OUT = 0.2

@@ -16,8 +16,8 @@ from tumortype.model.passes.base import softmax
 from tumortype.model.passes.dense import ACTIVATIONS
 from tumortype.selectors.base import Selection, Selector
 from tumortype.selectors.shortlist import by_separation, in_turn, spread_over
-from tumortype.stats.threads import thread_pool
 from tumortype.steps import Count, Fraction, NonNegative, Probability, TrainingSet
+from tumortype.threads import thread_pool
 
 ITERATIONS = 60
 

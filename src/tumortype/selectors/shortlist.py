@@ -6,8 +6,16 @@ from itertools import combinations
 import numpy as np
 
 from tumortype.arrays import Floats, Integers
-from tumortype.stats.two_sample import Summary, t_test
+from tumortype.stats.two_sample import Summary, t_statistic
 from tumortype.steps import TrainingSet
+from tumortype.threads import in_parallel
+
+
+def places_by(score: Floats | Integers) -> Integers:
+    """Each gene's place from 0, highest score first."""
+    places = np.empty(len(score), dtype=np.intp)
+    places[np.argsort(-score, kind="stable")] = np.arange(len(score))
+    return places
 
 
 def in_turn(scores: Iterable[Floats]) -> Integers:
@@ -17,8 +25,7 @@ def in_turn(scores: Iterable[Floats]) -> Integers:
     """
     turn: Floats | float = np.inf
     highest: Floats | float = -np.inf
-    for score in scores:
-        place = np.argsort(np.argsort(-score, kind="stable"))
+    for score, place in in_parallel(lambda score: (score, places_by(score)), scores):
         turn, highest = np.minimum(turn, place), np.fmax(highest, score)
     return np.lexsort([-np.asarray(highest), np.asarray(turn)])
 
@@ -27,7 +34,9 @@ def by_separation(training: TrainingSet) -> Integers:
     """Genes, best first, by the t statistic of each pair of classes."""
     codes = range(len(training.classes))
     summaries = [Summary.of(training.values, training.codes == code) for code in codes]
-    return in_turn(np.abs(t_test(*pair, pooled=True)[0]) for pair in combinations(summaries, 2))
+    return in_turn(
+        np.abs(t_statistic(*pair, pooled=True)[0]) for pair in combinations(summaries, 2)
+    )
 
 
 def spread_over(values: Floats, columns: Integers, genes: int) -> Floats:

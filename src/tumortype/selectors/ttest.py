@@ -19,6 +19,7 @@ from tumortype.stats.moments import weighted_means
 from tumortype.stats.multiple_testing import benjamini_hochberg
 from tumortype.stats.two_sample import Summary, t_test
 from tumortype.steps import Count, NonNegative, Probability, TrainingSet
+from tumortype.threads import in_parallel
 
 
 def linear_means(logs: Floats, source: Scale) -> Floats:
@@ -61,19 +62,25 @@ class TTestSelector(Selector):
         if self.min_mean and training.source is not Scale.CENTRED:
             tested = training.shares @ linear > self.min_mean
 
-        passed = np.zeros(len(training.genes), dtype=bool)
-        score = np.zeros(len(training.genes))
-        statistics: dict[str, Floats] = {}
-        merits = []
-        for first, second in combinations(range(len(training.classes)), 2):
+        def compare(pair: tuple[int, int]) -> tuple[Floats, Floats, Floats, Floats]:
+            first, second = pair
             t, p = t_test(summaries[first], summaries[second], pooled=self.pooled)
             p[~tested] = np.nan
-            q = benjamini_hochberg(p)
             if self.means == "log":
                 change = summaries[first].mean - summaries[second].mean
             else:
                 with np.errstate(divide="ignore", invalid="ignore"):
                     change = np.log2(linear[first] / linear[second])
+            return change, t, p, benjamini_hochberg(p)
+
+        passed = np.zeros(len(training.genes), dtype=bool)
+        score = np.zeros(len(training.genes))
+        statistics: dict[str, Floats] = {}
+        merits = []
+        pairs = list(combinations(range(len(training.classes)), 2))
+        for (first, second), (change, t, p, q) in zip(
+            pairs, in_parallel(compare, pairs), strict=True
+        ):
             passes = (np.abs(change) > self.log2_fold_change) & (q < self.q) & (p < self.p)
             passed |= passes
             evidence = -np.log10(np.maximum(p, 1e-300))

@@ -21,7 +21,7 @@ from msgspec import Meta
 
 from tumortype.arrays import Floats, Integers, Mask
 from tumortype.stats.elastic_net_fit import Fit
-from tumortype.stats.threads import pieces, thread_pool
+from tumortype.threads import pieces, thread_pool
 
 Mixing: TypeAlias = Annotated[float, Meta(ge=0.001, le=1)]
 """Alpha: 1 is the LASSO. Ridge, at 0, has no lambda that empties the model to start from."""

@@ -27,7 +27,7 @@ from tumortype.stats.negative_binomial_fit import (
 )
 from tumortype.stats.negative_binomial_outliers import replace_outliers
 from tumortype.stats.size_factors import size_factors, typical_log_counts
-from tumortype.stats.threads import pieces, thread_pool
+from tumortype.threads import pieces, thread_pool
 
 VALUES_PER_TASK = 100_000
 MIN_PRIOR_VARIANCE = 0.25

@@ -11,7 +11,7 @@ import numpy as np
 
 from tumortype.arrays import Floats, Integers
 from tumortype.stats.factors import leading_factors
-from tumortype.stats.threads import pieces
+from tumortype.threads import pieces
 
 FEWEST_GENES = 100
 FACTORS = 30

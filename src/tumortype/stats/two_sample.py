@@ -38,8 +38,8 @@ class Summary:
         return cls(count, mean, variance)
 
 
-def t_test(first: Summary, second: Summary, *, pooled: bool = False) -> tuple[Floats, Floats]:
-    """The t statistic and two-sided p-value; NaN for a gene that is constant in both groups."""
+def t_statistic(first: Summary, second: Summary, *, pooled: bool) -> tuple[Floats, Floats]:
+    """With its degrees of freedom; NaN for a gene that is constant in both groups."""
     with np.errstate(invalid="ignore", divide="ignore"):
         if pooled:
             freedom = first.count + second.count - 2
@@ -50,5 +50,10 @@ def t_test(first: Summary, second: Summary, *, pooled: bool = False) -> tuple[Fl
             error = a + b
             freedom = error**2 / (a**2 / (first.count - 1) + b**2 / (second.count - 1))
             freedom = np.where(error == 0, 1, freedom)
-        statistic = (first.mean - second.mean) / np.sqrt(error)
+        return (first.mean - second.mean) / np.sqrt(error), freedom
+
+
+def t_test(first: Summary, second: Summary, *, pooled: bool = False) -> tuple[Floats, Floats]:
+    """The t statistic and two-sided p-value."""
+    statistic, freedom = t_statistic(first, second, pooled=pooled)
     return statistic, 2 * stdtr(freedom, -np.abs(statistic))

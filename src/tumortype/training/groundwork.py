@@ -66,8 +66,7 @@ def _choose_genes(
 
 
 def _among(genes: tuple[str, ...], wanted: tuple[str, ...]) -> Mask:
-    members = set(wanted)
-    return np.array([gene in members for gene in genes], dtype=bool)
+    return np.fromiter(map(set(wanted).__contains__, genes), bool, len(genes))
 
 
 def lay_groundwork(given: Study, plan: Plan, with_tpm: bool) -> Groundwork:

@@ -99,7 +99,7 @@ def best_expressed(study: Study, genes: tuple[str, ...], most: int) -> Mask:
     if len(genes) <= most:
         return np.ones(len(genes), dtype=bool)
     coding = protein_coding()
-    is_coding = np.array([gene in coding for gene in genes])
+    is_coding = np.fromiter(map(coding.__contains__, genes), bool, len(genes))
     profiles = np.vstack([_class_profiles(part, genes) for part in study.cohorts])
     height = np.zeros(len(genes))
     for group in (is_coding, ~is_coding):

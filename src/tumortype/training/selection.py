@@ -198,7 +198,7 @@ def select_genes(
                 inputs[selector.needs] = _selector_input(study, usable, selector.needs, name)
             rankings[key] = _run(selector, inputs[selector.needs], chosen)
         selection = rankings[key]
-        genes = pd.Index([usable[column] for column in chosen])
+        genes = pd.Index(np.array(usable, dtype=object)[chosen])
         columns = {"score": selection.score} | selection.statistics
         kept, is_last = selection.selected, place == len(plan.recipe.select)
         if selector.ranks:

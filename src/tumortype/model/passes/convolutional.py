@@ -1,6 +1,7 @@
 """A one-dimensional convolutional network over genes that are laid out in a grid."""
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 from types import ModuleType
 
 import numpy as np
@@ -20,7 +21,8 @@ def convolutional_forward(
     """Logits of samples x grid cells. A filter spans one row, so convolving is a matrix product."""
     (filters, bias), *dense = layers
     rows = values.reshape(-1, len(filters)) @ filters
-    pooled = rows.reshape(len(values), -1, pool, len(bias)).max(axis=2)
+    # Slice by slice, since XLA's gradient of a maximum along an axis is slow.
+    pooled = reduce(xp.maximum, xp.split(rows.reshape(len(values), -1, pool * len(bias)), pool, 2))
     # The bias and ReLU keep order, so they can follow the pooling, on fewer numbers.
     maps = xp.maximum(pooled + bias, 0).reshape(len(values), -1)
     return dense_forward(xp, dense, dropout(maps), "relu", dropout)
