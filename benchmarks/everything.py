@@ -1,16 +1,17 @@
 """Every command, Python function and recipe as a whole process, beside a baseline.
 
-python -m benchmarks.everything [--parts start commands ...] [--sizes 50 500 5000] [--runs warm]
+python -m benchmarks.everything [--parts start commands ...] [--recipes lda ...]
 
-The inputs are resampled real tumours. A cold run has empty caches for numba, JAX and matplotlib.
-`fetch` is left out, as it waits for the network.
+The inputs are resampled real tumours. A cold run has empty caches for numba, JAX and matplotlib,
+and leaves them filled for the warm runs. `fetch` is left out, as it waits for the network.
 """
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,12 +19,13 @@ from benchmarks.cohorts import ROOT
 from benchmarks.tables import TimingTable
 from benchmarks.timing import PEERS, TUMORTYPE, Timing, time_process, timing_parser
 
-PARTS = ("start", "commands", "growth", "large", "recipes")
+PARTS = ("start", "commands", "large", "recipes")
 COMMANDS = ("inspect", "convert", "predict", "predict --report", "select", "train", "explain")
 COMMANDS += ("compare",)
-RUNS = ("cold", "warm", "function")
 RECIPES = sorted(path.stem for path in (ROOT / "src/tumortype/data/recipes").glob("*.toml"))
-GENES = 20_000
+SIZES, GENES = (50, 500, 5000), 20_000
+WORTH_REPEATING = 3
+"""Seconds. Longer runs vary less."""
 LARGE = (11_000, 60_483)
 PYTHON = (sys.executable, "-c")
 LDA = "LinearDiscriminantAnalysis"
@@ -37,7 +39,17 @@ NEAREST_CLASSIFIER = {
 }
 """By a word of the recipe's name. The others are networks."""
 
-timed = cache(time_process)
+
+@cache
+def timed(command: tuple[object, ...], repeats: int = 2, **settings: str) -> Timing:
+    first = time_process(command, 1, **settings)
+    if first.seconds > WORTH_REPEATING or repeats == 1:
+        return first
+    return min(first, time_process(command, repeats - 1, **settings), key=lambda own: own.seconds)
+
+
+def listed(figures: Iterable[float], form: str = ",.1f") -> str:
+    return " / ".join(format(figure, form) for figure in figures)
 
 
 @dataclass(frozen=True)
@@ -48,21 +60,13 @@ class Job:
     source: Path | None = None
     options: dict[str, object] = field(default_factory=dict)
 
-    def _arguments(self) -> tuple[object, ...]:
+    def arguments(self) -> tuple[object, ...]:
         flags = (
             f"--{name}" if own is True else f"--{name}={own}" for name, own in self.options.items()
         )
         return (TUMORTYPE, self.command, *filter(None, [self.source]), *flags)
 
-    def cold(self) -> Timing:
-        with TemporaryDirectory() as empty:
-            caches = dict.fromkeys(("XDG_CACHE_HOME", "NUMBA_CACHE_DIR", "MPLCONFIGDIR"), empty)
-            return time_process(self._arguments(), 1, **caches)
-
-    def warm(self, repeats: int) -> Timing:
-        return timed(self._arguments(), repeats)
-
-    def function(self, repeats: int) -> Timing:
+    def function(self) -> tuple[object, ...]:
         """The Python function, which returns its results and writes nothing."""
         keywords = {
             name: str(value) if isinstance(value, Path) else value
@@ -71,12 +75,21 @@ class Job:
         }
         sources = [str(self.source)] if self.source else []
         code = f"import tumortype; tumortype.{self.command}(*{sources}, **{keywords})"
-        return time_process((*PYTHON, code), repeats)
+        return (*PYTHON, code)
+
+    def time(self, as_function: bool) -> list[Timing]:
+        """Cold, warm and, if asked, as a function."""
+        with TemporaryDirectory() as empty:
+            caches = dict.fromkeys(("XDG_CACHE_HOME", "NUMBA_CACHE_DIR", "MPLCONFIGDIR"), empty)
+            cold = time_process(self.arguments(), 1, **caches)
+            warm = (self.arguments(), self.function()) if as_function else (self.arguments(),)
+            return [cold, *(timed(command, **caches) for command in warm)]
 
 
 class Bench:
     def __init__(self, options: argparse.Namespace, folder: Path) -> None:
-        self.options, self.folder, self.repeats = options, folder, options.repeats
+        self.options, self.folder = options, folder
+        self.sizes = SIZES[:1] if options.quick else SIZES
 
     def table(self, name: str, keys: int, *header: str) -> TimingTable:
         return TimingTable(name, header, keys, self.options.quick)
@@ -88,8 +101,10 @@ class Bench:
             time_process((sys.executable, "-m", "benchmarks.inputs", folder, samples, genes), 1)
         return folder
 
-    def job(self, name: str, samples: int, genes: int = GENES, recipe: str = "lda") -> Job:
-        folder, folds = self.inputs(samples, genes), self.options.folds
+    def job(
+        self, name: str, samples: int, folds: int, genes: int = GENES, recipe: str = "lda"
+    ) -> Job:
+        folder = self.inputs(samples, genes)
         counts, plain = folder / "counts.parquet", (sys.executable, PEERS / "plain.py")
         reading = ("`read_parquet`", (*plain, "read", folder), counts)
         labels = {"labels": folder / "labels.tsv", "target": "label"}
@@ -120,7 +135,8 @@ class Bench:
                 baseline = (*training, LDA, "LogisticRegression")
                 return Job(name, "two pipelines", baseline, counts, options)
             case _:
-                self.job("train", samples, genes).warm(self.repeats)
+                if not (folder / "lda").exists():
+                    time_process(self.job("train", samples, folds, genes).arguments(), 1)
                 imports = (*PYTHON, "import pandas, scipy.stats, matplotlib.pyplot")
                 options = {"output": folder / name, "force": True}
                 return Job(name, "importing its libraries", imports, folder / "lda", options)
@@ -142,55 +158,40 @@ class Bench:
             )
             table.add(f"`{title}`", round(ours), f"`import {module}`", round(theirs), ours / theirs)
 
-    def _race(self, table: str, jobs: Sequence[tuple[str, int, Job]]) -> None:
-        header = ("samples", "folds", "cold", "warm", "function", "peak MB", "against")
-        rows = self.table(
-            table, 2, table.removesuffix("s"), *header, "its seconds", "its MB", "warm / its"
+    def _race(self, table: str, name: str, jobs: Sequence[Job]) -> None:
+        """A row for one job at each size."""
+        header = (table.removesuffix("s"), *(f"{size:,} samples" for size in self.sizes))
+        header += ("peak MB", "growth", "against", "warm / its")
+        runs = [job.time(table == "commands") for job in jobs]
+        warm, theirs = [own[1] for own in runs], [timed(job.baseline) for job in jobs]
+        steps = [(b.seconds / a.seconds, b.peak_mb / a.peak_mb) for a, b in pairwise(warm)]
+        self.table(table, 1, *header).add(
+            f"`{name}`",
+            *(listed(own.seconds for own in of_size) for of_size in runs),
+            listed((own.peak_mb for own in warm), ",.0f"),
+            listed(map(max, zip(*steps, strict=True))),
+            jobs[0].against,
+            listed(a.seconds / b.seconds for a, b in zip(warm, theirs, strict=True)),
         )
-        for name, samples, job in jobs:
-            cold = job.cold().seconds if "cold" in self.options.runs else ""
-            warm, theirs = job.warm(self.repeats), timed(job.baseline, self.repeats)
-            function = job.function(self.repeats).seconds if "function" in self.options.runs else ""
-            rows.add(
-                *(
-                    f"`{name}`",
-                    f"{samples:,}",
-                    job.options.get("folds", ""),
-                    cold,
-                    warm.seconds,
-                    function,
-                ),
-                *(f"{warm.peak_mb:,.0f}", job.against, theirs.seconds, f"{theirs.peak_mb:,.0f}"),
-                warm.seconds / theirs.seconds,
-            )
 
     def commands(self) -> None:
-        for size in self.options.sizes:
-            self._race("commands", [(n, size, self.job(n, size)) for n in self.options.commands])
+        for name in self.options.commands:
+            self._race("commands", name, [self.job(name, size, 2) for size in self.sizes])
 
     def recipes(self) -> None:
-        for size in self.options.sizes:
-            names = self.options.recipes
-            self._race("recipes", [(n, size, self.job("train", size, recipe=n)) for n in names])
-
-    def growth(self) -> None:
-        table = self.table("growth", 2, "command", "samples", "time grows by", "memory grows by")
-        sizes = self.options.sizes
-        for few in (size for size in sizes if 10 * size in sizes):
-            for name in self.options.commands:
-                small, large = (self.job(name, n).warm(self.repeats) for n in (few, 10 * few))
-                ratios = (large.seconds / small.seconds, large.peak_mb / small.peak_mb)
-                table.add(f"`{name}`", f"{few:,} to {10 * few:,}", *ratios)
+        for name in self.options.recipes:
+            jobs = [self.job("train", size, 0, recipe=name) for size in self.sizes]
+            self._race("recipes", name, jobs)
 
     def large(self) -> None:
         header = ("command", "seconds", "peak MB", "peak / float32 matrix", "against")
         table = self.table("large", 1, *header, "its seconds", "its MB")
         samples, genes = (50, GENES) if self.options.quick else LARGE
         for name in ("inspect", "predict", "train"):
-            job = self.job(name, samples, genes)
-            ours, theirs = job.warm(1), timed(job.baseline, 1)
+            job = self.job(name, samples, 10, genes)
+            ours, theirs = timed(job.arguments()), timed(job.baseline)
             table.add(
-                f"`{name} --folds {self.options.folds}`" if name == "train" else f"`{name}`",
+                f"`{name}`",
                 *(ours.seconds, f"{ours.peak_mb:,.0f}", ours.peak_mb * 2**18 / (samples * genes)),
                 *(job.against, theirs.seconds, f"{theirs.peak_mb:,.0f}"),
             )
@@ -199,15 +200,11 @@ class Bench:
 def main() -> None:
     parser = timing_parser(__doc__)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--sizes", nargs="+", type=int, default=[50, 500, 5000], help="samples")
     parser.add_argument("--commands", nargs="+", choices=COMMANDS, default=COMMANDS)
     parser.add_argument("--recipes", nargs="+", choices=RECIPES, default=RECIPES)
-    parser.add_argument("--runs", nargs="+", choices=RUNS, default=RUNS, help="warm is always run")
-    parser.add_argument("--folds", type=int, default=2)
-    parser.add_argument("--repeats", type=int, default=2, help="the fastest is kept")
     options = parser.parse_args()
     if options.quick:
-        options.sizes, options.recipes, options.repeats = [50], ["logistic"], 1
+        options.recipes = ["logistic"]
     with TemporaryDirectory() as folder:
         bench = Bench(options, Path(folder))
         for part in options.parts:

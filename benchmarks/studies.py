@@ -23,6 +23,7 @@ from benchmarks.timing import PEERS, time_process, timing_parser
 from tumortype.api.labelled import Labelling, read_samples
 from tumortype.api.setting import Setting
 from tumortype.classifiers.bp import BackPropagationClassifier
+from tumortype.classifiers.logistic import LogisticClassifier
 from tumortype.classifiers.stack import COMBINER_STEPS, DEFAULT_MEMBERS, StackClassifier
 from tumortype.genes.sequence import gc_content
 from tumortype.io.expression import ReadOptions
@@ -81,6 +82,10 @@ def races(epochs: int, cnn_epochs: int, runs: int, samples: int | None) -> dict[
         ),
         "random-forest": Race(
             "SciPy, scikit-learn", "tcga-coad-counts", "cms_network", "300 trees", [], {}
+        ),
+        "logistic": Race(
+            *("SciPy, scikit-learn", "tcga-coad-counts", "cms_network", "a ridge penalty", []),
+            {"penalty": LogisticClassifier().penalty},
         ),
     }
 

@@ -47,6 +47,12 @@ def random_forest(train, codes, test):
     return classifier("RandomForestClassifier").fit(train, codes).predict(test)
 
 
+def logistic(train, codes, test, penalty):
+    train, test = differing_genes(train, codes, test)
+    regression = classifier("LogisticRegression").set_params(C=1 / (penalty * train.shape[1]))
+    return regression.fit(train, codes).predict(test)
+
+
 def deepcsd(train, codes, test, epochs):
     from keras_networks import mlp
 
