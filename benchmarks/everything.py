@@ -124,8 +124,9 @@ class Bench:
                 options = labels | {"output": folder / "genes.tsv"}
                 return Job(name, "SciPy's t-tests", (*plain, name, folder), counts, options)
             case "train":
+                kind = recipe.partition("-no-")[0]
                 nearest = (
-                    c for c, words in NEAREST_CLASSIFIER.items() if any(w in recipe for w in words)
+                    c for c, words in NEAREST_CLASSIFIER.items() if any(w in kind for w in words)
                 )
                 classifier = next(nearest, "MLPClassifier")
                 options = learning | {"recipe": recipe, "output": folder / recipe}

@@ -8,7 +8,7 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import chain, islice
-from threading import Lock
+from threading import RLock
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -40,7 +40,7 @@ class _SerialBlas:
     """
 
     def __init__(self) -> None:
-        self._lock, self._pools = Lock(), 0
+        self._lock, self._pools = RLock(), 0
 
     @cached_property
     def _blas(self) -> Any:

@@ -50,7 +50,7 @@ def assert_same_calls(one, other):
 
 
 def test_one_job_two_jobs_and_a_cluster_give_the_same_calls(client):
-    options = QUICK | {"recipe": "logistic", "permutations": 3, "panel_sizes": [3]}
+    options = QUICK | {"recipe": "logistic", "permutations": 3, "panel_sizes": [3], "holdout": 0.2}
     alone = train(*DATA, **options)
     for spread in ({"jobs": 2}, {"scheduler": client.scheduler.address}):
         results = train(*DATA, **options, **spread)
