@@ -7,9 +7,9 @@ from tumortype.cli.main import main
 
 
 def run() -> None:
-    # After each product OpenBLAS would spin for 2 ** 28 cycles, on the cores that our threads need.
+    # After each product OpenBLAS would spin for a while, on the cores that our threads need.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "17")
-    # Imports make a million objects that last, and searching them for cycles finds nothing.
+    # Imports make many objects that last, and searching them for cycles is wasted time.
     gc.set_threshold(50_000)
     try:
         main(prog_name="tumortype")

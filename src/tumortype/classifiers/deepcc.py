@@ -15,6 +15,7 @@ from tumortype.errors import InputError, counted, examples
 from tumortype.genes.sets import gene_ontology
 from tumortype.model.passes.dense import Dense
 from tumortype.model.passes.set_scores import SetScores, set_scores
+from tumortype.stats.ranks import places_by
 from tumortype.steps import Count, Fraction, NonNegative, Positive, TrainingSet
 
 FEWEST_GENES, MOST_GENES = 3, 200
@@ -54,7 +55,7 @@ class DeepCcClassifier(Classifier):
                 f"{counted(len(training.genes), 'gene')} ({examples(training.genes)}). Give it "
                 "more genes, or use a recipe that reads genes one by one."
             )
-        sets = sets.take(np.argsort(np.argsort(-sets.sizes, kind="stable")) < self.sets)
+        sets = sets.take(places_by(sets.sizes) < self.sets)
         scores = set_scores(training.values, sets.members, sets.sizes)
         mean, spread = scores.mean(axis=0), scores.std(axis=0) + 1e-6
 

@@ -10,7 +10,7 @@ from tumortype.arrays import Floats, Integers
 from tumortype.cohort import Cohort
 from tumortype.model.alignment import is_blank
 from tumortype.scale import Scale
-from tumortype.stats.blocks import in_blocks
+from tumortype.stats.blocks import map_values
 from tumortype.stats.quantiles import equalise_bins, match_quantiles
 from tumortype.stats.size_factors import size_factors
 
@@ -29,17 +29,15 @@ def _normalised(
     """Counts of the genes seen in training, so that a file's other genes change nothing."""
     if cohort.scale is not Scale.COUNTS:
         return cohort
-    rows, columns = np.arange(len(cohort.samples)), cohort.columns_of(genes)
 
-    def normalised(block: slice) -> Floats:
-        counts = cohort.subset(rows[block]).values_at(columns)
+    def normalised(counts: Floats) -> Floats:
         values = normalise(counts)
         # Normalised, a nearly empty sample would pass for a real one.
         blank = is_blank(counts)
         values[blank] = counts[blank]
         return values
 
-    return cohort.with_values(in_blocks(normalised, len(rows), len(genes)), genes)
+    return cohort.with_values(map_values(cohort, genes, normalised), genes)
 
 
 class GcBins(Struct, frozen=True, eq=False, tag="gc"):

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from tumortype.arrays import Floats, Integers, Mask
 from tumortype.scale import Scale
-from tumortype.selectors.shortlist import places_by
+from tumortype.stats.ranks import places_by
 from tumortype.steps import TrainingSet
 
 

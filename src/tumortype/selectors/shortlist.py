@@ -6,16 +6,10 @@ from itertools import combinations
 import numpy as np
 
 from tumortype.arrays import Floats, Integers
+from tumortype.stats.ranks import places_by
 from tumortype.stats.two_sample import Summary, t_statistic
 from tumortype.steps import TrainingSet
 from tumortype.threads import in_parallel
-
-
-def places_by(score: Floats | Integers) -> Integers:
-    """Each gene's place from 0, highest score first."""
-    places = np.empty(len(score), dtype=np.intp)
-    places[np.argsort(-score, kind="stable")] = np.arange(len(score))
-    return places
 
 
 def in_turn(scores: Iterable[Floats]) -> Integers:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from tumortype.arrays import Floats
+from tumortype.cohort import Cohort
 from tumortype.threads import on_blocks
 
 
@@ -17,3 +18,13 @@ def in_blocks(make: Callable[[slice], Floats], rows: int, columns: int) -> Float
 
     on_blocks(fill, rows, columns)
     return matrix
+
+
+def map_values(
+    cohort: Cohort, genes: tuple[str, ...], change: Callable[[Floats], Floats]
+) -> Floats:
+    """``change(cohort.values_of(genes))``, for a change that treats each sample by itself."""
+    rows, columns = np.arange(len(cohort.samples)), cohort.columns_of(genes)
+    return in_blocks(
+        lambda block: change(cohort.subset(rows[block]).values_at(columns)), len(rows), len(genes)
+    )

@@ -6,6 +6,7 @@ import numpy as np
 
 from tumortype.arrays import Floats, Integers, Mask
 from tumortype.stats.missing import by_measured_genes
+from tumortype.threads import pieces
 
 VALUES_AT_ONCE = 2**16
 
@@ -47,8 +48,7 @@ def map_rows_to_quantiles(rows: Floats, target: Floats) -> Floats:
     places = np.arange(step * rows.shape[1])
     if target.ndim == 1:
         before, through = (np.tile(own, step) for own in _running_totals(target[None]))
-    for first in range(0, len(rows), step):
-        block = slice(first, first + step)
+    for block in pieces(len(rows), step):
         if target.ndim == 2:
             before, through = _running_totals(target[block])
         order, starts = _sort_rows(rows[block], places)
@@ -64,11 +64,12 @@ def map_rows_to_quantiles(rows: Floats, target: Floats) -> Floats:
 
 def map_measured(values: Floats, target_of: Callable[[Mask], Floats]) -> Floats:
     """The same where NaN stay NaN, given the target for each set of measured genes."""
+    if not np.isnan(values).any():
+        target = target_of(np.ones(values.shape[1], dtype=bool))
+        return map_rows_to_quantiles(values, target).astype(np.float32, copy=False)
     mapped = np.full(values.shape, np.nan, dtype=np.float32)
     for rows, measured in by_measured_genes(values):
         own, columns = values if len(rows) == len(values) else values[rows], measured.nonzero()[0]
-        if own is values and measured.all():
-            return map_rows_to_quantiles(values, target_of(measured)).astype(np.float32, copy=False)
         quantiles = map_rows_to_quantiles(own.take(columns, axis=1), target_of(measured))
         for row, of_row in zip(rows, quantiles, strict=True):  # faster than np.ix_
             mapped[row][columns] = of_row
@@ -78,3 +79,10 @@ def map_measured(values: Floats, target_of: Callable[[Mask], Floats]) -> Floats:
 def average_ranks(values: Floats) -> Floats:
     """Ranks from 1 within each row (samples x genes). Ties share their mean; NaN stays NaN."""
     return map_measured(values, lambda measured: np.arange(1, measured.sum() + 1, dtype=np.float32))
+
+
+def places_by(score: Floats | Integers) -> Integers:
+    """Each score's place from 0, highest first."""
+    places = np.empty(len(score), dtype=np.intp)
+    places[np.argsort(-score, kind="stable")] = np.arange(len(score))
+    return places

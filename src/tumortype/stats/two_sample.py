@@ -18,9 +18,9 @@ class Summary:
     variance: Floats
 
     @classmethod
-    def of(cls, values: Floats, members: Mask | None = None) -> "Summary":
-        """From samples x genes, or just some of the samples, passing over NaN."""
-        rows = np.arange(len(values)) if members is None else np.flatnonzero(members)
+    def of(cls, values: Floats, members: Mask) -> "Summary":
+        """From the members' rows of samples x genes, passing over NaN."""
+        rows = np.flatnonzero(members)
         count, mean, variance = np.empty((3, values.shape[1]))
 
         def summarise(genes: slice) -> None:

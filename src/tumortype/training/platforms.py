@@ -18,7 +18,7 @@ from tumortype.genes import protein_coding
 from tumortype.genes.sequence import gene_length
 from tumortype.model.platform import Platform, summarise
 from tumortype.scale import Scale, to_log2
-from tumortype.stats.blocks import in_blocks
+from tumortype.stats.blocks import map_values
 from tumortype.stats.missing import row_totals
 from tumortype.stats.moments import weighted_means, weighted_moments
 from tumortype.stats.ranks import average_ranks
@@ -32,15 +32,13 @@ MOST_SAMPLES_FOR_TPM = 4000
 
 
 def logs_of(cohort: Cohort, genes: tuple[str, ...], *, per_million: bool = False) -> Floats:
-    columns, rows = cohort.columns_of(genes), np.arange(len(cohort.samples))
-
-    def logs(block: slice) -> Floats:
-        values = cohort.subset(rows[block]).values_at(columns).astype(np.float32, copy=False)
+    def logs(values: Floats) -> Floats:
+        values = values.astype(np.float32, copy=False)
         if per_million:
             values *= 1e6 / np.maximum(row_totals(values), 1)[:, None]
         return to_log2(values, cohort.scale)
 
-    return in_blocks(logs, len(rows), len(genes))
+    return map_values(cohort, genes, logs)
 
 
 def _survey(part: LabelledCohort, classes: tuple[str, ...]) -> tuple[Mask, Integers]:
@@ -148,13 +146,11 @@ def _as_tpm(cohort: Cohort, genes: tuple[str, ...], rows: Integers) -> Floats | 
     if cohort.scale is not Scale.COUNTS or np.isfinite(lengths).sum() < FEWEST_GENES_FOR_LENGTHS:
         return None
     factors = np.nanmedian(lengths) / gene_length(genes)
-    columns = cohort.columns_of(genes)
 
-    def logs(block: slice) -> Floats:
-        counts = cohort.subset(rows[block]).values_at(columns)
+    def logs(counts: Floats) -> Floats:
         return to_log2((counts * factors).astype(np.float32), cohort.scale)
 
-    return in_blocks(logs, len(rows), len(genes))
+    return map_values(cohort.subset(rows), genes, logs)
 
 
 def fit_platforms(
